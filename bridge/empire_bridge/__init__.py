@@ -1,0 +1,1 @@
+"""People: the console, the servers, the live store and the `empire` command."""

@@ -1,0 +1,1 @@
+"""The `empire` command, one module for each subcommand."""

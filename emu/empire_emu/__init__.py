@@ -1,0 +1,1 @@
+"""Evidence: replays recordings and drives the original in an emulator."""

@@ -1,0 +1,1 @@
+"""Bytes to records and back: the files of an Amiga Empire game."""

@@ -1,0 +1,1 @@
+"""The game: its rules and dialogue, with no files, sockets or clock."""
