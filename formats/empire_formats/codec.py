@@ -1,0 +1,175 @@
+"""Records: dataclasses whose fields make a construct layout, and a fast codec derived from that layout."""
+
+import struct
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, dataclass_transform
+
+from construct import Array, Flag, FormatField, Padding, Renamed, Struct
+
+from empire_formats.fields import Code, Text
+
+R = TypeVar("R", bound="Record")
+
+
+class Field(NamedTuple):
+    """One stored value, such as `realms[2].top`. `format` is its code in the `struct` module."""
+
+    name: str
+    offset: int
+    size: int
+    format: str
+    declared: Any
+
+
+class Record:
+    """The base of every stored record."""
+
+    __slots__ = ()
+    codec: ClassVar["Codec[Self]"]
+
+    @classmethod
+    def blank(cls) -> Self:
+        return cls.codec.decode(bytes(cls.codec.size))
+
+    def copy(self) -> Self:
+        return self.codec.decode(self.codec.encode(self))
+
+
+class Codec(Generic[R]):
+    """Reads and writes one kind of record, exactly as its layout does but some fifty times faster."""
+
+    def __init__(self, record_type: type[R], layout: Any) -> None:
+        self.record_type = record_type
+        self.layout = layout
+        self.size: int = layout.sizeof()
+
+    def fields(self) -> list[Field]:
+        """Every value in stored order, with arrays and inner records spelled out. Padding is left out."""
+        return list(_leaves(self.layout, "", 0))
+
+    @cached_property
+    def decode(self) -> Callable[..., R]:
+        """`decode(data, offset=0)` gives a new record."""
+        names: dict[str, Any] = {"unpack": self._packer.unpack_from}
+        values = [f"v{index}" for index in range(len(self.fields()))]
+        built = _decoding(self.layout, iter(values), names)
+        source = f"def run(data, offset=0):\n {', '.join(values)}, = unpack(data, offset)\n return {built}"
+        return _compiled(source, names)
+
+    @cached_property
+    def encode(self) -> Callable[[R], bytes]:
+        """`encode(record)` zeroes the padding, and cuts each number to its field as the 68000 would."""
+        names: dict[str, Any] = {"pack": self._packer.pack, "error": struct.error, "cut": self._pack_cut}
+        values = _encoding(self.layout, "record", names)
+        source = f"def run(record):\n try: return pack({values})\n except error: return cut({values})"
+        return _compiled(source, names)
+
+    @cached_property
+    def _packer(self) -> struct.Struct:
+        codes, position = ">", 0
+        for field in self.fields():
+            codes += "x" * (field.offset - position) + field.format
+            position = field.offset + field.size
+        return struct.Struct(codes + "x" * (self.size - position))
+
+    def _pack_cut(self, *values: Any) -> bytes:
+        return self._packer.pack(*map(_cut, self.fields(), values))
+
+
+@dataclass_transform()
+def record(record_type: type[R]) -> type[R]:
+    """Make a dataclass of the annotated fields, laid out as Draco does: all but single bytes align to 2."""
+    members: list[Any] = []
+    offset, alignment = 0, 1
+    for name, annotation in record_type.__annotations__.items():
+        declared = (
+            annotation.__metadata__[0] if hasattr(annotation, "__metadata__") else annotation.codec.layout
+        )
+        if _is_word_aligned(declared):
+            alignment = 2
+            if offset % 2:
+                members.append(Padding(1))
+                offset += 1
+        members.append(name / declared)
+        offset += declared.sizeof()
+    if offset % alignment:
+        members.append(Padding(1))
+    layout = Struct(*members)
+    layout.record_type = made = dataclass(slots=True)(record_type)
+    made.codec = Codec(made, layout)
+    return made
+
+
+def _is_word_aligned(declared: Any) -> bool:
+    while isinstance(declared, Array):
+        declared = declared.subcon
+    return isinstance(declared, Struct) or (isinstance(declared, FormatField) and declared.length > 1)
+
+
+def _named(layout: Any) -> Iterator[tuple[str, Any]]:
+    return ((member.name, member.subcon) for member in layout.subcons if isinstance(member, Renamed))
+
+
+def _leaves(declared: Any, name: str, offset: int) -> Iterator[Field]:
+    if isinstance(declared, Struct):
+        for member in declared.subcons:
+            if isinstance(member, Renamed):
+                yield from _leaves(member.subcon, f"{name}.{member.name}".lstrip("."), offset)
+            offset += member.sizeof()
+    elif isinstance(declared, Array):
+        size = declared.subcon.sizeof()
+        for index in range(declared.count):
+            yield from _leaves(declared.subcon, f"{name}[{index}]", offset + index * size)
+    elif isinstance(declared, Text):
+        yield Field(name, offset, declared.size, f"{declared.size}s", declared)
+    elif isinstance(declared, FormatField):
+        yield Field(name, offset, declared.length, declared.fmtstr[1], declared)
+    else:
+        yield Field(name, offset, 1, "?" if declared is Flag else "B", declared)
+
+
+def _decoding(declared: Any, values: Iterator[str], names: dict[str, Any]) -> str:
+    if isinstance(declared, Struct):
+        members = ", ".join(_decoding(member, values, names) for _, member in _named(declared))
+        return f"{_bound(declared.record_type, names)}({members})"
+    if isinstance(declared, Array):
+        return f"[{', '.join(_decoding(declared.subcon, values, names) for _ in range(declared.count))}]"
+    if isinstance(declared, Text):
+        return f"{_bound(declared.to_value, names)}({next(values)})"
+    if isinstance(declared, Code):
+        return f"{_bound(declared.by_byte, names)}[{next(values)}]"
+    return next(values)
+
+
+def _encoding(declared: Any, value: str, names: dict[str, Any]) -> str:
+    if isinstance(declared, Struct):
+        return ", ".join(_encoding(member, f"{value}.{name}", names) for name, member in _named(declared))
+    if isinstance(declared, Array):
+        if isinstance(declared.subcon, FormatField | Code):
+            return f"*{value}"
+        return ", ".join(_encoding(declared.subcon, f"{value}[{n}]", names) for n in range(declared.count))
+    if isinstance(declared, Text):
+        return f"{_bound(declared.to_stored, names)}({value})"
+    return value
+
+
+def _bound(value: object, names: dict[str, Any]) -> str:
+    name = f"n{len(names)}"
+    names[name] = value
+    return name
+
+
+def _compiled(source: str, names: dict[str, Any]) -> Callable[..., Any]:
+    # The source is made from the layouts alone, as dataclasses and namedtuple make theirs.
+    exec(source, names)
+    return cast(Callable[..., Any], names["run"])
+
+
+def _cut(field: Field, value: Any) -> Any:
+    if field.format not in "BbHhLl":
+        return value
+    span = 1 << 8 * field.size
+    lowest = -span // 2 if field.format.islower() else 0
+    return (value - lowest) % span + lowest
