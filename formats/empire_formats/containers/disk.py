@@ -1,0 +1,212 @@
+"""Amiga disk images: floppies (ADF), and hard disks (HDF) with or without a partition table.
+
+amitools decodes the blocks. The walk over them is ours, since a worn disk may have loops and holes, and
+one bad file must not hide the others.
+"""
+
+import struct
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from mmap import mmap
+from typing import Any
+
+from amitools.fs import DosType
+from amitools.fs.ADFSVolume import ADFSVolume
+from amitools.fs.blkdev.ADFBlockDevice import ADFBlockDevice
+from amitools.fs.block.Block import Block
+from amitools.fs.block.FileDataBlock import FileDataBlock
+from amitools.fs.block.FileHeaderBlock import FileHeaderBlock
+from amitools.fs.block.FileListBlock import FileListBlock
+from amitools.fs.block.rdb.PartitionBlock import PartitionBlock
+from amitools.fs.block.rdb.RDBlock import RDBlock
+from amitools.fs.block.RootBlock import RootBlock
+from amitools.fs.block.UserDirBlock import UserDirBlock
+from amitools.fs.FSError import NO_FREE_BLOCKS, FSError
+from amitools.fs.FSString import FSString
+
+from empire_formats.containers.member import DamagedMember, Listing, Member
+from empire_formats.errors import EmpireError
+
+_FLOPPY_ROOTS = (880, 1760)
+_OFS_HEADER_BYTES = 24
+_LONGEST_NAME = 30
+
+
+@dataclass
+class _Device:
+    """A span of an image, with the interface that amitools' blocks read through."""
+
+    image: bytes | mmap
+    start: int
+    num_blocks: int
+    block_bytes: int = 512
+
+    @property
+    def block_longs(self) -> int:
+        return self.block_bytes // 4
+
+    def read_block(self, number: int) -> bytes:
+        offset = self.start + number * self.block_bytes
+        if number >= self.num_blocks or offset + self.block_bytes > len(self.image):
+            raise ValueError
+        return self.image[offset : offset + self.block_bytes]
+
+
+def _is_sound(block: Any) -> bool:
+    try:
+        block.read()
+    except (ValueError, IndexError, TypeError, struct.error, FSError):
+        return False
+    return bool(block.valid)
+
+
+def list_disk(image: bytes | mmap, label: str) -> Listing:
+    listing = Listing(label)
+    whole = _Device(image, 0, len(image) // 512)
+    if image[:3] == b"DOS":
+        _Volume(whole, listing).walk(())
+    else:
+        for name, device in _partitions(whole, listing):
+            if image[device.start : device.start + 3] == b"DOS":
+                _Volume(device, listing).walk((name,))
+    return listing
+
+
+def _partitions(whole: _Device, listing: Listing) -> Iterator[tuple[str, _Device]]:
+    tables = (RDBlock(whole, number) for number in range(16))
+    table = next((table for table in tables if _is_sound(table)), None)
+    if table is None or table.block_size < 256:
+        raise EmpireError(f"{listing.label}: expected a sound partition table in the first 16 blocks")
+    whole = _Device(whole.image, 0, len(whole.image) // table.block_size, table.block_size)
+    number, seen = table.part_list, set()
+    while number != Block.no_blk and number not in seen:
+        seen.add(number)
+        listing.count_entry(0)
+        partition = PartitionBlock(whole, number)
+        if not _is_sound(partition) or not 128 <= partition.dos_env.block_size <= 8192:
+            listing.damage.append(f"{listing.label}: expected a partition in block {number}")
+            return
+        shape = partition.dos_env
+        cylinder_bytes = shape.surfaces * shape.blk_per_trk * shape.block_size * 4
+        block_bytes = shape.block_size * 4 * min(max(shape.sec_per_blk, 1), 64)
+        blocks = (shape.high_cyl - shape.low_cyl + 1) * cylinder_bytes // block_bytes
+        yield (
+            str(partition.drv_name),
+            _Device(whole.image, shape.low_cyl * cylinder_bytes, blocks, block_bytes),
+        )
+        number = partition.next
+
+
+class _Volume:
+    def __init__(self, device: _Device, listing: Listing) -> None:
+        self._device = device
+        self._listing = listing
+        dos_type = int.from_bytes(device.image[device.start : device.start + 4])
+        self._is_ffs = DosType.is_ffs(dos_type)
+        self._long_names = DosType.is_longname(dos_type)
+        self._seen: set[int] = set()
+
+    def walk(self, prefix: tuple[str, ...]) -> None:
+        # The root is in the middle of the disk; that of a cut or padded floppy is where the middle was.
+        middle = (self._device.num_blocks + 1) // 2
+        for number in (middle, middle - 1, *_FLOPPY_ROOTS):
+            root = RootBlock(self._device, number)
+            if _is_sound(root):
+                self._walk_folder(root, prefix)
+                return
+        self._listing.damage.append(f"{self._listing.label}: expected the root directory in block {middle}")
+
+    def _walk_folder(self, folder: Any, path: tuple[str, ...]) -> None:
+        for number in folder.hash_table:
+            while number:
+                number = self._visit(number, path)
+
+    def _visit(self, number: int, path: tuple[str, ...]) -> int:
+        """List one directory entry, and return the next in its hash chain."""
+        self._listing.count_entry(len(path))
+        block = Block(self._device, number, is_type=Block.T_SHORT)
+        if number not in self._seen and _is_sound(block):
+            self._seen.add(number)
+            if block.sub_type not in (Block.ST_FILE, Block.ST_USERDIR):
+                return int.from_bytes(block.data[-16:-12])  # a link
+            kind = FileHeaderBlock if block.sub_type == Block.ST_FILE else UserDirBlock
+            entry = kind(self._device, number, self._long_names)
+            if _is_sound(entry):
+                inner = (*path, str(entry.name))
+                if kind is UserDirBlock:
+                    self._walk_folder(entry, inner)
+                else:
+                    self._listing.members.append(
+                        Member(inner, entry.byte_size, partial(self._read, entry, inner))
+                    )
+                return int(entry.hash_chain)
+        where = "/".join(path) or "the top folder"
+        self._listing.damage.append(f"{self._listing.label}: expected an entry of {where} in block {number}")
+        return 0
+
+    def _data_blocks(self, header: Any) -> Iterator[int]:
+        table, seen = header, set()
+        while True:
+            yield from table.data_blocks
+            if not table.extension or table.extension in seen:
+                return
+            seen.add(table.extension)
+            table = FileListBlock(self._device, table.extension)
+            if not _is_sound(table):
+                return
+
+    def _payload(self, number: int, sequence: int) -> bytes | None:
+        if self._is_ffs:
+            try:
+                return self._device.read_block(number)
+            except ValueError:
+                return None
+        block = FileDataBlock(self._device, number)
+        return (
+            bytes(block.data[_OFS_HEADER_BYTES:]) if _is_sound(block) and block.seq_num == sequence else None
+        )
+
+    def _read(self, header: Any, path: tuple[str, ...]) -> bytes:
+        step = self._device.block_bytes - (0 if self._is_ffs else _OFS_HEADER_BYTES)
+        content, holes = bytearray(), {}
+        for offset, number in zip(range(0, header.byte_size, step), self._data_blocks(header), strict=False):
+            payload = self._payload(number, offset // step + 1)
+            if payload is None:
+                holes[range(offset, min(offset + step, header.byte_size))] = number
+            content += payload or bytes(step)
+        data = bytes(content[: header.byte_size])
+        place = f"{self._listing.label}: {'/'.join(path)}"
+        for hole, number in holes.items():
+            message = (
+                f"{place}: expected bytes {hole.start} to {hole.stop - 1} in block {number}, which is bad"
+            )
+            raise DamagedMember(message, data, list(holes))
+        if len(data) < header.byte_size:
+            raise DamagedMember(f"{place}: expected {header.byte_size} bytes, found {len(data)}", data)
+        return data
+
+
+def make_floppy(files: Mapping[str, bytes]) -> bytes:
+    """An 880 KB disk in the old file system, which every Amiga reads."""
+    device = ADFBlockDevice(None)
+    device.create()
+    volume = ADFSVolume(device)
+    volume.create(FSString("Empire"))
+    for name, data in files.items():
+        if len(name) > _LONGEST_NAME or max(name) > "\xff":
+            raise EmpireError(f"{name!r} cannot go on an Amiga disk: a name is up to 30 Latin-1 characters")
+        try:
+            volume.root_dir.create_file(FSString(name), data)
+        except UnicodeError:
+            raise EmpireError(f"{name!r} cannot go on an Amiga disk under that name") from None
+        except FSError as error:
+            if error.code != NO_FREE_BLOCKS:
+                raise EmpireError(f"{name!r} cannot go on an Amiga disk: {error}") from None
+            total = sum(map(len, files.values()))
+            raise EmpireError(
+                f"the game's {len(files)} files ({total:,} bytes) do not fit on an 880 KB floppy; "
+                "write a folder instead, with --to amiga-2.0 or --to amiga-2.2w"
+            ) from None
+    volume.close()
+    return bytes(device.data)
