@@ -1,0 +1,48 @@
+"""Play at this terminal."""
+
+import argparse
+import os
+import sys
+
+from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.console import first_run
+from empire_bridge.console.player import Player
+from empire_bridge.hosting.access import reach_game
+
+
+def add_sync_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-sync",
+        dest="sync",
+        action="store_false",
+        help="do not wait for the disk after each command; a power cut may then lose the latest ones",
+    )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "game",
+        metavar="GAME",
+        nargs="?",
+        default="empire.db",
+        help="the game file; a 32 x 32 world is created if there is none (default: %(default)s)",
+    )
+    add_original_flag(parser)
+    add_sync_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not os.path.lexists(args.game):
+        from pathlib import Path
+
+        from empire_bridge.cli.new import create_default_game
+
+        create_default_game(Path(args.game))
+    with reach_game(args.game, original=args.original, sync=args.sync) as access:
+        for remark in access.remarks:
+            print(remark, file=sys.stderr)
+        is_new = access.call(first_run.is_unsettled)
+        if is_new:
+            print(first_run.HOW_TO_FOUND)
+        Player(access.sit(local=True), args.game, first_run.FIRST_STEPS if is_new else "").play()
+    return 0

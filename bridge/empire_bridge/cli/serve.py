@@ -1,0 +1,90 @@
+"""Host a game for serial terminals, telnet and browsers."""
+
+import argparse
+import asyncio
+import math
+import sys
+
+from empire_bridge.cli.play import add_sync_flag
+from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
+from empire_bridge.console.host_console import start_console
+from empire_bridge.hosting.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
+from empire_bridge.hosting.server import running_hub
+from empire_bridge.store import LiveGame
+from empire_bridge.store.plain_text import LONGEST_LINE
+from empire_bridge.transports.listeners import add_listener_flags, listening
+from empire_formats.errors import EmpireError
+
+# Each flag, with the field of Limits that it sets.
+_LIMITS = {
+    "--max-line": ("line_length", "CHARACTERS", "the longest line that a player may type"),
+    "--max-output": ("queued_output", "BYTES", "output held for a client that does not read"),
+    "--max-connections": ("connections", "N", "network connections in all"),
+    "--max-per-address": ("connections_per_address", "N", "connections from one address"),
+    "--idle-timeout": ("idle_seconds", "SECONDS", "time without a line before a player is logged off"),
+    "--login-timeout": ("login_seconds", "SECONDS", "time to log in"),
+    "--max-login-failures": ("login_failures", "N", "wrong passwords before an address is locked out"),
+    "--lockout": ("login_failure_seconds", "SECONDS", "how long a wrong password counts against an address"),
+}
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**31):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {2**31 - 1}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help="the game file")
+    add_original_flag(parser)
+    add_sync_flag(parser)
+    add_listener_flags(parser)
+    group = parser.add_argument_group("limits")
+    for flag, (field, unit, purpose) in _LIMITS.items():
+        usual = getattr(Limits(), field)
+        said = usual or f"{USUAL_CONNECTIONS_PER_ADDRESS}, and any number from loopback"
+        kind = _seconds if unit == "SECONDS" else _count
+        group.add_argument(
+            flag, dest=field, type=kind, default=usual, metavar=unit, help=f"{purpose} ({said})"
+        )
+
+
+def run(args: argparse.Namespace) -> int:
+    limits = Limits(**{field: getattr(args, field) for field, _, _ in _LIMITS.values()})
+    if limits.line_length > LONGEST_LINE:
+        raise EmpireError(f"--max-line: the game reads at most {LONGEST_LINE} characters at a time")
+    with LiveGame.open(args.game, original=args.original, sync=args.sync) as game:
+        for remark in [*game.remarks, *_well_known_passwords(game)]:
+            print(remark, file=sys.stderr)
+        asyncio.run(_serve(game, limits, args))
+    return 0
+
+
+def _well_known_passwords(game: LiveGame) -> list[str]:
+    known = [
+        ("the deity's password", game.countries()[0].password, USUAL_DEITY_PASSWORD, "password 0"),
+        ("the creation password", game.world().password, USUAL_CREATION_PASSWORD, "creation-password"),
+    ]
+    return [
+        f"Warning: {which} is the usual one, or empty. Change it with: empire host {game.path} {command}"
+        for which, stored, usual, command in known
+        if stored in ("", game.digest(usual))
+    ]
+
+
+async def _serve(game: LiveGame, limits: Limits, args: argparse.Namespace) -> None:
+    async with running_hub(game, limits) as hub, listening(hub, args) as listeners:
+        lines = [f"Listening: {listener}" for listener in listeners]
+        print(*lines, f"Serving {game.path}. Type help for the host's commands.", sep="\n", flush=True)
+        start_console(game.path)
+        await hub.finished()

@@ -1,0 +1,1 @@
+"""The host's own terminal: playing at it, and running a server from it."""

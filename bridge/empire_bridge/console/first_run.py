@@ -1,0 +1,30 @@
+"""What a newcomer is told while the world has no country in it yet."""
+
+from empire_bridge.hosting.jobs import Owner, job
+
+USUAL_CREATION_PASSWORD = "creationpassword"
+USUAL_DEITY_PASSWORD = "godpassword"
+
+HOW_TO_FOUND = f"""\
+Nobody has founded a country in this world yet. To found yours:
+  1. Type a name for it, then y.
+  2. Type the creation password: {USUAL_CREATION_PASSWORD}, unless you chose another.
+  3. Choose your own password, and type it twice. Passwords do not show.
+The deity, who can see and change everything, is god (password {USUAL_DEITY_PASSWORD}).
+"""
+
+FIRST_STEPS = """
+You begin with two sanctuaries, at row,column 0,0 and 0,1. Try these:
+  map -3:3,-3:4     the land around you: - is wilderness, . sea, ^ mountain
+  census #          what your sectors hold
+  move civ 0,0 20   settle the wilderness: steer with u d l r, and end with e
+  designate 1,0 m   make a sector that you have settled a mine
+  help              all the commands
+  bye               leave; the game is saved after every line
+The prompt shows your BTUs, which commands use up, and your minutes left today.
+"""
+
+
+@job
+def is_unsettled(owner: Owner) -> bool:
+    return owner.game.world().country_count <= 1

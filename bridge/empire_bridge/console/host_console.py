@@ -1,0 +1,54 @@
+"""The host's commands, typed at a running server's standard input."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from empire_bridge.console.host_commands import run_command
+from empire_formats.errors import EmpireError
+from empire_formats.typed_text import decode_typed
+from empire_port.discipline import printable
+
+_WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')  # no other quoting, so that an apostrophe is just that
+_REPLAYING_COMMANDS = ("check", "history")
+_LONGEST_COMMAND = 8192
+
+
+def start_console(game: str) -> None:
+    """Serve the console from a thread until standard input ends. It is a client of the control socket."""
+    signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # in the background, a read must fail, not stop the server
+    threading.Thread(target=_read_commands, args=(game,), daemon=True).start()
+
+
+def _read_commands(game: str) -> None:
+    # Files of its own, since the interpreter cannot shut down while a thread holds sys.stdin or sys.stdout.
+    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as typed:
+        while line := typed.readline(_LONGEST_COMMAND):
+            if words := [quoted or bare for quoted, bare in _WORD.findall(decode_typed(line))]:
+                said = f"{printable(_answer(game, words))}\n".encode(sys.stdout.encoding, "replace")
+                while said:
+                    said = said[os.write(1, said) :]
+
+
+def _answer(game: str, words: list[str]) -> str:
+    try:
+        if words[0].lower() not in _REPLAYING_COMMANDS:
+            return run_command(game, words)
+        # A replay in this process would compete with the players for the interpreter.
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "empire_bridge.cli.main",
+            "host",
+            os.path.abspath(game),
+            *words,
+        ]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+        return (done.stdout + done.stderr).rstrip()
+    except (EmpireError, OSError, ValueError) as error:
+        return str(error)

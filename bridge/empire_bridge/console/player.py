@@ -1,0 +1,118 @@
+"""One visit to the game from this terminal."""
+
+import sys
+import time
+from contextlib import suppress
+from io import BufferedReader, TextIOWrapper
+
+from empire_bridge.console.keyboards import Pipe, Terminal
+from empire_bridge.console.player_log import PlayerLog
+from empire_bridge.console.signals import Disconnected, Interrupted, Signals
+from empire_bridge.hosting.access import Answer, LineTooLong, LocalSeat, Seat
+from empire_bridge.store import NotSaved
+from empire_bridge.store.plain_text import plain_line, prompt_words
+from empire_formats.errors import EmpireError
+from empire_port.events import Line, LogTo, Pause, Prompt
+
+
+class Player:
+    def __init__(self, seat: Seat, game: str, first_steps: str = "") -> None:
+        """`first_steps` is shown once, just above the first command prompt."""
+        self._seat = seat
+        self._first_steps = first_steps
+        self._signals = Signals()
+        self._log = PlayerLog(game)
+        for stream in (sys.stdin, sys.stdout):
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        self._keyboard: Terminal | Pipe
+        if sys.stdin is None:
+            raise EmpireError("standard input is closed")
+        if sys.stdin.isatty():
+            self._keyboard = Terminal()
+        else:
+            assert isinstance(sys.stdin.buffer, BufferedReader)
+            self._keyboard = Pipe(sys.stdin.buffer)
+
+    def play(self) -> None:
+        with self._signals:
+            try:
+                answer = self._seat.answer
+                while answer.prompt is not None:
+                    answer = self._converse(self._show(answer), answer.prompt)
+            except Disconnected:
+                answer = self._seat.close() if self._seat.answer.prompt else self._seat.answer
+                answer = Answer(["\n", *answer.output], None)
+            with suppress(Disconnected, OSError):  # there may be no terminal left to say goodbye on
+                self._show(answer)
+            self._log.switch_to(None)
+
+    def _converse(self, words: str, prompt: Prompt) -> Answer:
+        """Ask until the game has taken an answer."""
+        while True:
+            try:
+                poll = None if isinstance(self._seat, LocalSeat) else self._pass_on_notices
+                with self._signals.waiting(poll):
+                    event = self._keyboard.read(words, prompt)
+                answer = self._seat.send(event)
+            except Interrupted:
+                print("^C", end="")
+                self._interrupt()
+            except (LineTooLong, NotSaved) as error:
+                if isinstance(self._keyboard, Pipe):  # the next line would answer the wrong question
+                    print()
+                    raise EmpireError(
+                        f"standard input, line {self._keyboard.line_number}: {error}"
+                    ) from error
+                print(error)
+            else:
+                self._log.write(
+                    plain_line(event.text) if isinstance(event, Line) and not prompt.secret else ""
+                )
+                self._log.write("\n")
+                return answer
+
+    def _interrupt(self) -> None:
+        # As in the original, ^C ends nothing by itself: the game sees it when it next looks.
+        if isinstance(self._keyboard, Pipe):
+            raise Disconnected
+        print()
+        with suppress(NotSaved):
+            self._seat.interrupt()
+
+    def _pass_on_notices(self) -> None:
+        for notice in self._seat.notices():
+            self._keyboard.interject(f"*** {notice}")
+        if self._seat.answer.prompt is None:
+            raise Disconnected
+
+    def _show(self, answer: Answer) -> str:
+        """Show an answer up to the words of its prompt, and return those for the keyboard to show."""
+        words = prompt_words(answer.output) if answer.prompt else ""
+        for part in answer.output:
+            if isinstance(part, LogTo):
+                self._log.switch_to(part.name)
+            elif isinstance(part, str):
+                self._log.write(part)
+        try:
+            self._print(answer, len(answer.text) - len(words))
+        except Interrupted:
+            self._interrupt()
+        if self._first_steps and answer.prompt and answer.prompt.at_command:
+            print(self._first_steps)
+            self._first_steps = ""
+        if answer.prompt is None:
+            for notice in self._seat.notices():
+                print(f"*** {notice}")
+        return words
+
+    def _print(self, answer: Answer, length: int) -> None:
+        for part in answer.output:
+            if isinstance(part, str):
+                sys.stdout.write(part[: max(length, 0)])
+                length -= len(part)
+            elif isinstance(part, Pause) and sys.stdout.isatty():
+                sys.stdout.flush()
+                with self._signals.waiting():
+                    time.sleep(part.tenths / 10)
+        sys.stdout.flush()

@@ -1,0 +1,66 @@
+"""Signals for a player at this terminal. They break off a wait, and never a step or a commit."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+
+class Interrupted(Exception):
+    """The player pressed ^C."""
+
+
+class Disconnected(Exception):
+    """The terminal has gone, the process was told to stop, or the host has ended the visit."""
+
+
+class Signals:
+    _POLL_SECONDS = 0.2
+
+    def __init__(self) -> None:
+        self._interrupted = False
+        self._stopped = False
+        self._waiting = False
+        self._poll: Callable[[], None] | None = None
+        self._previous: dict[signal.Signals, Any] = {}
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                self._previous[number] = signal.signal(number, self._handle)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._previous.items():
+            signal.signal(number, handler)
+
+    @contextmanager
+    def waiting(self, poll: Callable[[], None] | None = None) -> Iterator[None]:
+        """Let a signal, new or held over, raise inside this block. So may `poll`, run now and then."""
+        self._poll, self._waiting = poll, True
+        try:
+            self._raise_if_due()
+            if poll:
+                signal.setitimer(signal.ITIMER_REAL, self._POLL_SECONDS, self._POLL_SECONDS)
+            yield
+        finally:
+            self._waiting = False
+            if poll:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def _handle(self, number: int, _frame: object) -> None:
+        self._interrupted |= number == signal.SIGINT
+        self._stopped |= number in (signal.SIGTERM, signal.SIGHUP)
+        if self._waiting:
+            self._waiting = False  # a second signal must not break into the poll
+            if number == signal.SIGALRM and self._poll:
+                self._poll()
+            self._raise_if_due()
+            self._waiting = True
+
+    def _raise_if_due(self) -> None:
+        if self._stopped:
+            raise Disconnected
+        if self._interrupted:
+            self._interrupted = False
+            raise Interrupted

@@ -1,0 +1,74 @@
+"""The control socket's address and messages: one JSON object to a line.
+
+A connection opens with {"version", "visit"} or {"version", "job", "arguments"}. A visit goes on with events
+one way, and {"output", "prompt", "refused"} or {"notice"} the other. A job ends with {"result"}, and either
+may end with {"error"}.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
+from typing import Any
+
+from empire_bridge.store.database import StrPath
+from empire_port.events import LogTo, Output, Pause, Prompt
+
+VERSION = 1
+LONGEST_MESSAGE = 64 * 1024 * 1024
+
+# A socket's address has room for about a hundred bytes, whatever the system allows in a path.
+_LONGEST_ADDRESS = 100
+_LONGEST_NAME = 70
+
+
+def socket_path(game: StrPath) -> str:
+    folder, name = os.path.split(os.path.realpath(game))
+    if len(os.fsencode(name)) > _LONGEST_NAME:
+        name = f"empire-{zlib.crc32(os.fsencode(name)):08x}"
+    return os.path.join(folder, f"{name}-socket")
+
+
+@contextmanager
+def socket_address(game: StrPath) -> Iterator[str]:
+    """A spelling of the socket's path that is short enough to bind or connect to, inside the block."""
+    path = socket_path(game)
+    folder, name = os.path.split(path)
+    if len(os.fsencode(path)) <= _LONGEST_ADDRESS:
+        yield path
+    elif os.path.isdir("/proc/self/fd"):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            yield f"/proc/self/fd/{descriptor}/{name}"
+        finally:
+            os.close(descriptor)
+    else:
+        with chdir(folder):
+            yield name
+
+
+def encode(**message: Any) -> bytes:
+    return json.dumps(message).encode() + b"\n"
+
+
+def encode_reply(output: Sequence[Output], prompt: Prompt | None, refused: bool) -> bytes:
+    marks = prompt and {"secret": prompt.secret, "hidden": prompt.hidden, "at_command": prompt.at_command}
+    return encode(output=[_encode_part(part) for part in output], prompt=marks, refused=refused)
+
+
+def _encode_part(part: Output) -> Any:
+    if isinstance(part, str):
+        return part
+    return {"pause": part.tenths} if isinstance(part, Pause) else {"log": part.name}
+
+
+def decode_reply(message: dict[str, Any]) -> tuple[list[Output], Prompt | None]:
+    prompt = Prompt(**message["prompt"]) if message["prompt"] else None
+    return [_decode_part(part) for part in message["output"]], prompt
+
+
+def _decode_part(part: Any) -> Output:
+    if isinstance(part, str):
+        return part
+    return Pause(part["pause"]) if "pause" in part else LogTo(part["log"])

@@ -1,0 +1,71 @@
+"""A game's files, cut into pages so that a commit writes little more than what changed."""
+
+import sqlite3
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+
+from empire_bridge.store.database import Damage
+from empire_formats import names
+from empire_port.events import Change
+
+# A whole number of sectors, and the most that SQLite keeps with its key without an overflow page.
+PAGE_SIZE = 960
+
+ReadBytes = Callable[[str, int, int], bytes]
+
+
+def _page_count(size: int) -> int:
+    return -(-size // PAGE_SIZE)
+
+
+def read_files(database: sqlite3.Connection) -> dict[str, bytes]:
+    files = {}
+    for name, size in database.execute("SELECT name, size FROM files").fetchall():
+        pages = database.execute("SELECT data, crc FROM pages WHERE name = ? ORDER BY number", (name,))
+        parts = []
+        for number, (data, crc) in enumerate(pages):
+            if not isinstance(data, bytes) or zlib.crc32(data) != crc:
+                raise Damage(f"{name!r} has been altered at or after byte {number * PAGE_SIZE}")
+            parts.append(data)
+        files[name] = b"".join(parts)
+        if len(files[name]) != size:
+            raise Damage(f"{name!r} has {len(files[name])} of its {size} bytes")
+    for name in names.REQUIRED:
+        if name not in files:
+            raise Damage(f"it holds no {name}")
+    return files
+
+
+def write_files(database: sqlite3.Connection, files: Mapping[str, bytes]) -> None:
+    changes = [Change(name, 0, len(data), len(data)) for name, data in files.items()]
+    write_changes(database, changes, {}, lambda name, offset, size: files[name][offset : offset + size])
+
+
+def write_changes(
+    database: sqlite3.Connection, changes: Iterable[Change], stored_sizes: Mapping[str, int], read: ReadBytes
+) -> dict[str, int]:
+    """Rewrite the pages that `changes` touch from the files as they now are. Returns those files' sizes."""
+    touched: dict[str, set[int]] = defaultdict(set)
+    sizes: dict[str, int] = {}
+    for change in changes:
+        pages = touched[change.name]
+        pages.update(range(change.offset // PAGE_SIZE, _page_count(change.offset + change.size)))
+        size_before = sizes.get(change.name, stored_sizes.get(change.name, 0))
+        if change.file_size != size_before:
+            kept = min(size_before, change.file_size)
+            pages.update(range(kept // PAGE_SIZE, _page_count(change.file_size)))
+        sizes[change.name] = change.file_size
+    for name, size in sizes.items():
+        count = _page_count(size)
+        if size != stored_sizes.get(name):
+            database.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (name, size))
+            database.execute("DELETE FROM pages WHERE name = ? AND number >= ?", (name, count))
+        contents = ((n, read(name, n * PAGE_SIZE, PAGE_SIZE)) for n in sorted(touched[name]) if n < count)
+        # An update that changes nothing dirties no page of the database.
+        database.executemany(
+            "INSERT INTO pages VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"
+            " SET data = excluded.data, crc = excluded.crc WHERE data != excluded.data",
+            ((name, number, data, zlib.crc32(data)) for number, data in contents),
+        )
+    return sizes
