@@ -38,7 +38,7 @@ class Record:
 
 
 class Codec(Generic[R]):
-    """Reads and writes one kind of record, exactly as its layout does but some fifty times faster."""
+    """Reads and writes one kind of record, exactly as its layout does but much faster."""
 
     def __init__(self, record_type: type[R], layout: Any) -> None:
         self.record_type = record_type

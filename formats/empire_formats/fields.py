@@ -32,7 +32,7 @@ class Code(Adapter):  # type: ignore[misc]
     def __init__(self, enumeration: type[IntEnum]) -> None:
         super().__init__(Int8ub)
         self.enumeration = enumeration
-        self.by_byte = (*enumeration, *range(len(enumeration), 256))
+        self.by_byte: tuple[int, ...] = (*enumeration, *range(len(enumeration), 256))
 
     def _decode(self, byte: int, context: Any, path: Any) -> int:
         return self.by_byte[byte]

@@ -1,0 +1,72 @@
+"""The `empire` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from empire_formats.errors import EmpireError
+
+BAD_USE = 2
+INTERRUPTED = 130
+
+# Each is a module of this package, imported only when chosen, with `configure(parser)` and `run(args)`.
+COMMANDS = {
+    "play": "play at this terminal",
+    "new": "create a world",
+    "serve": "host a game for serial terminals, telnet and browsers",
+    "host": "manage a game: who is on, messages, passwords, backups, history",
+    "door": "play one caller of a BBS",
+    "orders": "run a file of orders for a country",
+    "mail": "take orders by mail, and answer them",
+    "script": "play a country by a Lua script",
+    "convert": "turn a saved game into another form",
+    "inspect": "summarise and check a saved game, or draw its map",
+    "replay": "run scripts on the port, and compare with their recorded results",
+    "compare": "run scripts on the original in an emulator, and compare with the port",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parse(sys.argv[1:] if argv is None else argv)
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except EmpireError as error:
+        return _fail(str(error))
+    except BrokenPipeError:
+        # The reader has gone, as `head` does; Python must not try to flush to it on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="empire", description="Chris Gray's Amiga Empire, ported to Python."
+    )
+    parser.add_argument("--version", action="version", version=_version() if "--version" in argv else "")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = choices.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name in argv[:1]:
+            module = import_module(f"empire_bridge.cli.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser.parse_args(argv)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"empire {version('amiga-empire')}"
+
+
+def _fail(message: str) -> int:
+    print(f"empire: {message}", file=sys.stderr)
+    return BAD_USE

@@ -1,0 +1,146 @@
+"""What goes into the engine's one call, and what comes out."""
+
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, get_args
+
+HOST = 0  # the client number for events that come from no player
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The server starts, with nobody connected."""
+
+
+@dataclass(frozen=True, slots=True)
+class Connect:
+    seed: int
+    country: int | None = None  # a trusted caller names its country, and skips the login dialogue
+    local: bool = False  # the player is at the host's own terminal, and may use its files
+    serial: bool = False  # logged in the words of the original's serial client
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Interrupt:
+    """^C. Nothing runs until the next line; the game notices when it next polls."""
+
+
+@dataclass(frozen=True, slots=True)
+class EndOfFile:
+    """The pending read fails. Later reads work."""
+
+
+@dataclass(frozen=True, slots=True)
+class HangUp:
+    """The pending read and all later ones fail, so the client runs until it has left."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recover:
+    """Hang up a client that a crash cut off, given the `recovery` of its last reply."""
+
+    recovery: tuple[bytes, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Abort:
+    """What a step becomes when it fails: the client is told, and hung up at the prompt it was answering."""
+
+
+@dataclass(frozen=True, slots=True)
+class HostMessage:
+    """Queue a message for one country's player, or for all."""
+
+    text: str
+    country: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HostWrite:
+    """Replace one of the game's files, or with an offset, part of it."""
+
+    name: str
+    data: bytes
+    offset: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HostLog:
+    text: str
+
+
+Input = Line | Interrupt | EndOfFile | HangUp
+Event = Start | Connect | Input | Recover | Abort | HostMessage | HostWrite | HostLog
+
+
+class Pause(NamedTuple):
+    tenths: int
+
+
+class LogTo(NamedTuple):
+    """The local player asks for a copy of the screen in this file; None stops it."""
+
+    name: str | None
+
+
+Output = str | Pause | LogTo
+
+
+class Prompt(NamedTuple):
+    secret: bool = False  # the answer is a password
+    hidden: bool = False  # and is not echoed
+    at_command: bool = False
+
+
+class Change(NamedTuple):
+    """Bytes of a file that a step wrote, and the size that the file had afterwards."""
+
+    name: str
+    offset: int
+    size: int
+    file_size: int
+
+
+@dataclass(slots=True)
+class Reply:
+    event: Event  # as it took effect, for the journal
+    output: list[Output]
+    prompt: Prompt | None  # None once the client has left
+    changes: list[Change]
+    recovery: tuple[bytes, ...]
+    seed: int
+    country: int | None
+    login_failures: int  # in this step
+    error: Exception | None
+    undo: Any  # for `Engine.revert` alone
+
+    @property
+    def text(self) -> str:
+        return "".join(part for part in self.output if isinstance(part, str))
+
+
+_KINDS = {kind.__name__: kind for kind in get_args(Event)}
+
+
+def event_to_json(event: Event) -> dict[str, Any]:
+    values = {field.name: getattr(event, field.name) for field in fields(event)}
+    if isinstance(event, Recover):
+        values["recovery"] = [part.decode("ascii") for part in event.recovery]
+    elif isinstance(event, HostWrite):
+        values["data"] = event.data.hex()
+    return {"event": type(event).__name__, **values}
+
+
+def event_from_json(stored: dict[str, Any]) -> Event:
+    values = dict(stored)
+    kind = _KINDS[values.pop("event")]
+    if kind is Recover:
+        values["recovery"] = tuple(part.encode("ascii") for part in values["recovery"])
+    elif kind is HostWrite:
+        values["data"] = bytes.fromhex(values["data"])
+    event: Event = kind(**values)
+    return event

@@ -1,0 +1,70 @@
+"""Carrying telegrams and messages between countries."""
+
+from typing import NamedTuple
+
+from empire_formats import names
+from empire_formats.enums import Notify
+from empire_formats.records import NOBODY, TelegramHead
+from empire_port.game import Game
+from empire_port.player import Player
+
+HOST_HEADER = "******:\n"
+
+
+class Waiting(NamedTuple):
+    new_telegrams: bool
+    old_telegrams: bool
+
+
+def pack_telegram(recipient: int, sender: int, time: int, text: str) -> bytes:
+    body = text.encode("latin-1") + b"\0"
+    return TelegramHead.codec.encode(TelegramHead(recipient, sender, len(body), time)) + body
+
+
+def send_telegram(game: Game, recipient: int, sender: int, time: int, text: str) -> None:
+    country = game.countries[recipient]
+    entry = pack_telegram(recipient, sender, time, text)
+    game.files.write(names.telegrams(recipient), country.telegrams_end, entry)
+    country.telegrams_end += len(entry)
+    game.countries.store_unnoticed(recipient, country)
+
+
+def send_message(game: Game, recipient: int, text: str) -> bool:
+    """Queue text for a country's player. False if nobody is connected as that country."""
+    client = game.roster.newest_client_of(recipient)
+    if client is not None:
+        game.roster.queue(client, text)
+    return client is not None
+
+
+def notify(player: Player, country: int, text: str = "") -> None:
+    """Tell a country of something that befell it: on the screen if it is the player's own.
+
+    Whatever is waiting on the player's screen goes into the notice too, so that a held remark can end up with
+    the wrong country, as it does in the original.
+    """
+    player.write(text)
+    if country == player.number:
+        player.write("\n")
+        return
+    game, notice = player.game, player.screen.take_pending() + "\n"
+    recipient = game.countries[country]
+    if recipient.notify != Notify.MESSAGE or not recipient.logged_on:
+        send_telegram(game, country, NOBODY, player.now, notice)
+    if recipient.notify != Notify.TELEGRAM and recipient.logged_on:
+        send_message(game, country, HOST_HEADER + notice)
+
+
+def check_telegrams(game: Game, number: int) -> Waiting:
+    """Once announced, a telegram is no longer new."""
+    country = game.countries[number]
+    waiting = Waiting(country.telegrams_end != country.telegrams_seen, country.telegrams_seen != 0)
+    if waiting.new_telegrams:
+        country.telegrams_seen = country.telegrams_end
+        game.countries.store_unnoticed(number, country)
+    return waiting
+
+
+def show_messages(player: Player) -> None:
+    for message in player.game.roster.take_messages(player.client):
+        player.write(message)

@@ -1,0 +1,62 @@
+"""Coordinates on a world that wraps both ways. A country counts from its capital; records are absolute."""
+
+from empire_formats.records import NO_DEFENDER, Country, Sector
+from empire_formats.world import World
+from empire_port.arithmetic import s16, u8
+from empire_port.parse import Position
+from empire_port.player import Player
+
+# Row and column steps, clockwise from up.
+DIRECTIONS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
+
+
+def absolute(player: Player, row: int, column: int) -> Position:
+    world, country = player.world, player.country
+    return Position(
+        (row + country.capital_row) % world.rows, (column + country.capital_column) % world.columns
+    )
+
+
+def absolute_index(world: World, row: int, column: int) -> int:
+    return row % world.rows * world.columns + column % world.columns
+
+
+def relative(world: World, country: Country, row: int, column: int) -> Position:
+    """An absolute position as a country sees it."""
+    return Position(
+        _nearest(row % world.rows - country.capital_row, world.rows),
+        _nearest(column % world.columns - country.capital_column, world.columns),
+    )
+
+
+def as_seen_by(player: Player, number: int, row: int, column: int) -> Position:
+    """The player's coordinates in those of country `number`."""
+    country = player.country if number == player.number else player.game.countries[number]
+    return relative(player.world, country, *absolute(player, row, column))
+
+
+def squared_distance(world: World, row: int, column: int, other_row: int, other_column: int) -> int:
+    rows = abs(s16(row - other_row)) % world.rows
+    columns = abs(s16(column - other_column)) % world.columns
+    return min(rows, world.rows - rows) ** 2 + min(columns, world.columns - columns) ** 2
+
+
+def defender_of(sector: Sector, row: int, column: int) -> Position:
+    return Position(s16(row + (sector.defender >> 4) - 8), s16(column + (sector.defender & 0xF) - 8))
+
+
+def defender_code(row: int, column: int, fortress: Position) -> int:
+    return u8((fortress.row + 8 - row) << 4 | (fortress.column + 8 - column))
+
+
+def abandon(sector: Sector) -> None:
+    """Leave a sector with no owner."""
+    sector.owner = 0
+    sector.defender = NO_DEFENDER
+    sector.checkpoint = 0
+
+
+def _nearest(offset: int, size: int) -> int:
+    if offset >= size // 2:
+        return offset - size
+    return offset + size if offset < -(size // 2) else offset

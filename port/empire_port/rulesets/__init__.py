@@ -1,0 +1,19 @@
+"""The editions of the game."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib import import_module
+
+from empire_formats.errors import EmpireError
+from empire_port.rulesets.edition import Ruleset
+
+DEFAULT = "amiga-2.0"
+_MODULES = {DEFAULT: "amiga_2"}
+NAMES = tuple(_MODULES)
+
+
+def ruleset(name: str = DEFAULT, fixes: Iterable[str] = ()) -> Ruleset:
+    if name not in _MODULES:
+        raise EmpireError(f"there are no rules called {name!r}; choose from {', '.join(NAMES)}")
+    rules: Ruleset = import_module(f"{__name__}.{_MODULES[name]}").RULES
+    return replace(rules, fixes=frozenset(fixes))

@@ -1,0 +1,37 @@
+"""The named messages. `catalogue/SUBJECT.toml` has a table NAME for the message `SUBJECT.NAME`.
+
+Its `ours` is a template for `str.format`. Its `original`, where 2.0 has the message, is the same with each of
+the original's pieces of text replaced by a fingerprint, `{#LENGTH:HASH}`. `tools/seal_text.py` makes those.
+"""
+
+import re
+import tomllib
+from functools import cache
+from hashlib import blake2s
+from importlib.resources import files
+
+FINGERPRINT = re.compile(r"\{#(\d+):[0-9a-f]{12}\}")
+
+
+def fingerprint(piece: str) -> str:
+    digest = blake2s(piece.encode("latin-1", "replace"), digest_size=6).hexdigest()
+    return f"{{#{len(piece)}:{digest}}}"
+
+
+def escaped(piece: str) -> str:
+    return piece.replace("{", "{{").replace("}", "}}")
+
+
+def subjects() -> list[str]:
+    entries = files(__package__).joinpath("catalogue").iterdir()
+    return sorted(entry.name.removesuffix(".toml") for entry in entries if entry.name.endswith(".toml"))
+
+
+@cache
+def messages_on(subject: str) -> dict[str, dict[str, str]]:
+    source = files(__package__).joinpath("catalogue", f"{subject}.toml").read_text("utf-8")
+    return {f"{subject}.{name}": templates for name, templates in tomllib.loads(source).items()}
+
+
+def all_messages() -> dict[str, dict[str, str]]:
+    return {name: templates for subject in subjects() for name, templates in messages_on(subject).items()}
