@@ -28,7 +28,7 @@ COMMANDS = table(
     Command("commands", "manual.list_commands", "List the commands", access=ANYONE, listed=False),
     Command("contract", "production.contract", "Sell a sector's work for money", cost=2),
     Command("country", "country.list_countries", "List the countries", access=ANYONE),
-    Command("declare", "country.declare", "Announce alliance, neutrality or war", cost=2),
+    Command("declare", "diplomacy.declare", "Announce alliance, neutrality or war", cost=2),
     Command("defend", "sectors.defend", "Put sectors under a fortress's guns", cost=2),
     Command("deliver", "production.deliver", "Set up a standing delivery to the next sector", cost=1),
     Command("designate", "designate.designate", "Choose what a sector is for", cost=1, bills_itself=True),
