@@ -1,0 +1,90 @@
+"""Run scripts or recordings on the port, and compare the results where the file has them."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from empire_bridge.cli.wording import add_original_flag, load_wording
+from empire_emu import replay as replaying
+from empire_emu.collection import prepare_record_folder, read_scripts, read_worlds, write_whole
+from empire_emu.file_changes import Files
+from empire_emu.mismatch import visible
+from empire_emu.recording import Action
+from empire_emu.replay import Replay, as_results, replay
+
+
+def add_script_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "scripts", nargs="+", type=Path, metavar="SCRIPT", help="a script or recording, or a folder of them"
+    )
+    parser.add_argument(
+        "--worlds", required=True, type=Path, metavar="DIR", help="the game folders that scripts start from"
+    )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_script_arguments(parser)
+    add_original_flag(parser)
+    parser.add_argument(
+        "--record", type=Path, metavar="DIR", help="write each with the port's results to DIR"
+    )
+    parser.add_argument("--show", action="store_true", help="print what is typed, and what the port says")
+
+
+def run(args: argparse.Namespace) -> int:
+    recordings = read_scripts(args.scripts)
+    worlds = read_worlds(args.worlds, recordings)
+    wording = load_wording(args.original)
+    original = wording if wording.found else None
+    if args.record:
+        prepare_record_folder(args.record, recordings)
+    compared, verdicts = Counter[str](), Counter[str]()
+    for recording in recordings:
+        world = worlds[recording.world]
+        result = replay(recording, world, original, keep=bool(args.record or args.show))
+        if args.show:
+            _show(result)
+        verdicts[_announce(result)] += 1
+        compared += result.compared
+        if args.record:
+            _record(result, world, args.record, own_wording=original is None)
+    _summarise(verdicts, compared)
+    return 1 if verdicts["different"] else 0
+
+
+def _announce(result: Replay) -> str:
+    recording = result.recording
+    if result.mismatch:
+        print(f"DIFFERENT {result.mismatch.describe(recording.path)}\n", flush=True)
+        return "different"
+    verdict = "same" if result.compared.total() else "ran"
+    print(f"{verdict:9} {recording.path} ({len(recording.steps)} steps)", flush=True)
+    return verdict
+
+
+def _show(result: Replay) -> None:
+    transcript = ""
+    for step, outcome in zip(result.recording.steps, result.outcomes, strict=False):
+        typed = step.text if step.action is Action.SEND else f"<{step.describe()}>"
+        transcript += f"{typed}\n{outcome.text}"
+    print("\n".join(map(visible, transcript.split("\n"))))
+
+
+def _record(result: Replay, world: Files, folder: Path, *, own_wording: bool) -> None:
+    recording = result.recording
+    if len(result.outcomes) < len(recording.steps):
+        print(f"{recording.path} is not recorded, since the port could not play it to the end")
+        return
+    results = as_results(recording.steps, result.outcomes, world)
+    recorded = recording.with_results(results, own_wording=own_wording, provenance=None)
+    write_whole(folder / recording.path.name, recorded.to_text())
+
+
+def _summarise(verdicts: Counter[str], compared: Counter[str]) -> None:
+    unchecked = compared.pop(replaying.UNCHECKED_TEXTS, 0)
+    labels = {"same": "same", "different": "different", "ran": "run with no results to compare"}
+    print("Scripts:", ", ".join(f"{verdicts[key]} {label}" for key, label in labels.items() if verdicts[key]))
+    if compared:
+        print("Compared:", ", ".join(f"{count:,} {what}" for what, count in sorted(compared.items())))
+    if unchecked:
+        print(f"Not compared: {unchecked:,} {replaying.UNCHECKED_TEXTS} (see --original)")

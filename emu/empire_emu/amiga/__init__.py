@@ -1,0 +1,1 @@
+"""The program that runs inside the emulated Amiga: its source, and the binary built from that."""

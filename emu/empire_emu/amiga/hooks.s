@@ -1,0 +1,61 @@
+| The places where the system, or the client, calls the harness.
+
+        .macro  public name
+        .globl  \name
+\name:
+        .endm
+
+        .macro  go_on_to pointer
+        move.l  \pointer(%pc),-(%sp)
+        rts
+        .endm
+
+        .text
+| serial.device. The request is in a1.
+        public  open_hook
+        clr.b   31(%a1)                 | no error
+        bsr     device_opened
+        public  nothing_hook
+        moveq   #0,%d0
+        rts
+
+        public  close_hook
+        bsr     device_closed
+        bra.s   nothing_hook
+
+        public  begin_io_hook
+        move.l  %a1,-(%sp)
+        bsr     device_request
+        addq.l  #4,%sp
+        rts
+
+| dos.library's DateStamp, which fills in the three longs at d1 and returns their address.
+        public  date_stamp_hook
+        lea     order(%pc),%a0
+        move.l  %d1,%a1
+        move.l  (%a0)+,(%a1)+
+        move.l  (%a0)+,(%a1)+
+        move.l  (%a0),(%a1)
+        move.l  %d1,%d0
+        rts
+
+| exec.library's AllocMem: notes the latest block of the client's size.
+        public  alloc_mem_hook
+        cmp.l   #3572,%d0
+        bne.s   1f
+        bsr.s   1f
+        lea     latest_block(%pc),%a0
+        move.l  %d0,(%a0)
+        rts
+1:      go_on_to real_alloc_mem
+
+| The client's own switches for echo: notes which was called last.
+        public  echo_off_hook
+        lea     hidden(%pc),%a0
+        move.b  #1,(%a0)
+        go_on_to real_echo_off
+
+        public  echo_on_hook
+        lea     hidden(%pc),%a0
+        clr.b   (%a0)
+        go_on_to real_echo_on
