@@ -1,0 +1,105 @@
+"""One high and one low, which wander over the world by a generator of their own."""
+
+from empire_formats.world import Weather, World
+from empire_port.arithmetic import divide, s16, u32
+from empire_port.chance import Generator
+from empire_port.player import Player
+from empire_port.rules.geography import squared_distance
+
+# Pressures at or below which work is slowed, is stopped, and is undone.
+STORM = -7
+MONSOON = -8
+HURRICANE = -9
+
+_TOP_SPEED = 4
+
+
+def update_weather(player: Player) -> None:
+    """Only the client that finds the weather out of date gets a new copy; the others keep their old one."""
+    weather, now = player.game.read_weather(), player.now
+    if weather.last_update >= now:
+        return
+    world = player.world
+    start = weather.last_update or now
+    etus = divide(now - start + world.seconds_per_etu - 1, world.seconds_per_etu)
+    advance_weather(world, weather, etus)
+    weather.last_update = u32(start + etus * world.seconds_per_etu)
+    world.weather = weather
+    player.game.write_weather(weather)
+
+
+def advance_weather(world: World, weather: Weather, etus: int) -> None:
+    """The same as `etus` steps, but no slower for a century than for a year.
+
+    All but the centres' positions soon runs in a cycle, and each lap of it moves them by the same amount.
+    """
+    seen: dict[tuple[int, ...], tuple[int, tuple[int, ...]]] = {}
+    while etus and (trend := _trend(weather)) not in seen:
+        seen[trend] = etus, _centres(weather)
+        step_weather(world, weather)
+        etus -= 1
+    if etus:
+        etus_then, centres_then = seen[trend]
+        laps, etus = divmod(etus, etus_then - etus)
+        distances = (laps * (now - then) for now, then in zip(_centres(weather), centres_then, strict=True))
+        _move_centres(world, weather, *distances)
+    for _ in range(etus):
+        step_weather(world, weather)
+
+
+def step_weather(world: World, weather: Weather) -> None:
+    """One ETU."""
+    _move_centres(world, weather, *_speeds(weather))
+    chance = Generator(weather.seed)
+    weather.high_row_speed = _veer(chance, weather.high_row_speed)
+    weather.high_column_speed = _veer(chance, weather.high_column_speed)
+    weather.low_row_speed = _veer(chance, weather.low_row_speed)
+    weather.low_column_speed = _veer(chance, weather.low_column_speed)
+    weather.high_pressure = _swell(chance, weather.high_pressure, weather.high_min, weather.high_max, 1)
+    weather.low_pressure = _swell(chance, weather.low_pressure, weather.low_min, weather.low_max, -1)
+    weather.seed = chance.seed
+
+
+def pressure(world: World, row: int, column: int) -> int:
+    """At an absolute position. Each centre's effect halves where the squared distance equals `world.rows`."""
+    weather, rows = world.weather, world.rows
+    to_high = squared_distance(world, row, column, weather.high_row // 4, weather.high_column // 4)
+    to_low = squared_distance(world, row, column, weather.low_row // 4, weather.low_column // 4)
+    high = divide(s16(weather.high_pressure * rows * 10), s16(to_high + rows))
+    low = divide(s16(weather.low_pressure * rows * 10), s16(to_low + rows))
+    return divide(high + low, 10)
+
+
+def _veer(chance: Generator, speed: int) -> int:
+    if chance.below(10):
+        return speed
+    change = -1 if chance.below(2) else 1
+    return speed if speed == change * _TOP_SPEED else speed + change
+
+
+def _swell(chance: Generator, level: int, least: int, most: int, stronger: int) -> int:
+    if chance.below(5):
+        return level
+    change = -stronger if chance.below(2) else stronger
+    return level + change if (level < most if change > 0 else level > least) else level
+
+
+def _move_centres(world: World, weather: Weather, *quarters: int) -> None:
+    high_down, high_across, low_down, low_across = quarters
+    height, width = world.rows * 4, world.columns * 4
+    weather.high_row = (weather.high_row + high_down) % height
+    weather.high_column = (weather.high_column + high_across) % width
+    weather.low_row = (weather.low_row + low_down) % height
+    weather.low_column = (weather.low_column + low_across) % width
+
+
+def _centres(weather: Weather) -> tuple[int, ...]:
+    return weather.high_row, weather.high_column, weather.low_row, weather.low_column
+
+
+def _speeds(weather: Weather) -> tuple[int, ...]:
+    return weather.high_row_speed, weather.high_column_speed, weather.low_row_speed, weather.low_column_speed
+
+
+def _trend(weather: Weather) -> tuple[int, ...]:
+    return weather.seed, weather.high_pressure, weather.low_pressure, *_speeds(weather)
