@@ -1,0 +1,17 @@
+"""Getting through another country's checkpoint."""
+
+from contextlib import suppress
+
+from empire_formats.records import Sector
+from empire_port import parse
+from empire_port.player import Cancelled, Player
+
+
+async def passes_checkpoint(player: Player, row: int, column: int, sector: Sector) -> bool:
+    """Ask once for the code. The answer replaces the typed line, so a route goes on from after the code."""
+    if await player.read(f"Checkpoint code for sector {player.place(row, column)}: "):
+        with suppress(Cancelled):
+            if parse.number(player) == sector.checkpoint:
+                return True
+    player.complain("access denied!!")
+    return False
