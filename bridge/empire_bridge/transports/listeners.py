@@ -1,0 +1,124 @@
+"""Starts and stops the listeners that `empire serve` is asked for."""
+
+import argparse
+import asyncio
+import contextlib
+import os
+from collections.abc import AsyncIterator, Callable
+
+from empire_bridge.hosting.hub import Hub
+from empire_bridge.transports.serial_line import Port, SerialLine
+from empire_bridge.transports.settings import LineSettings, read_address, read_listener
+from empire_bridge.transports.sockets import Callers, RawConnection, RloginConnection, TelnetConnection
+from empire_formats.errors import EmpireError
+
+_FLAGS = {
+    "telnet": ("[HOST:]PORT", "for telnet clients, SyncTERM and WiFi modems"),
+    "raw": ("[HOST:]PORT", "plain TCP, for an emulator's serial port or tcpser"),
+    "rlogin": ("[HOST:]PORT", "for a BBS that calls out by rlogin"),
+    "web": ("[HOST:]PORT", "a terminal and live map for browsers"),
+    "serial": ("URL", "a serial device, rfc2217://HOST:PORT or socket://HOST:PORT"),
+    "pty": ("LINK", "make a pseudo-terminal, for minicom, screen or an emulator"),
+}
+_USUAL = [("telnet", "2323"), ("web", "8023")]
+_CONNECTIONS = {"telnet": TelnetConnection, "raw": RawConnection, "rlogin": RloginConnection}
+_BACKLOG = 1024
+_DRAIN_SECONDS = 2
+
+
+def add_listener_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "listeners",
+        "Each may repeat, and may end with settings, as in --raw 2400,encoding=cp437,pace=2400 "
+        "(see docs/terminals.md). HOST is 127.0.0.1 unless given. With none: --telnet 2323 --web 8023.",
+    )
+    for kind, (place, purpose) in _FLAGS.items():
+        group.add_argument(f"--{kind}", action="append", default=[], metavar=place, help=purpose)
+
+
+@contextlib.asynccontextmanager
+async def listening(hub: Hub, args: argparse.Namespace) -> AsyncIterator[list[str]]:
+    """Listen for the length of the block, and yield a line that describes each listener."""
+    asked = [(kind, text) for kind in _FLAGS for text in getattr(args, kind)] or _USUAL
+    listeners = [(kind, _listener(hub, kind, *read_listener(kind, text))) for kind, text in asked]
+    async with contextlib.AsyncExitStack() as stack:
+        yield [f"{kind} {await stack.enter_async_context(listener)}" for kind, listener in listeners]
+
+
+def _listener(
+    hub: Hub, kind: str, place: str, settings: LineSettings
+) -> contextlib.AbstractAsyncContextManager[str]:
+    if kind == "web":
+        return _web_listener(hub, place, settings)
+    if kind == "serial":
+        from empire_bridge.transports.serial_port import SerialPort
+
+        return _line_listener(hub, SerialPort(place, settings), settings)
+    if kind == "pty":
+        if os.name != "posix":
+            raise EmpireError("--pty needs a system with pseudo-terminals; use --raw instead")
+        from empire_bridge.transports.pseudo_terminal import PseudoTerminal
+
+        return _line_listener(hub, PseudoTerminal(place), settings)
+    return _socket_listener(hub, kind, place, settings)
+
+
+@contextlib.asynccontextmanager
+async def _socket_listener(hub: Hub, kind: str, place: str, settings: LineSettings) -> AsyncIterator[str]:
+    callers = Callers(hub, settings)
+    server, address = await _bind(kind, place, lambda: _CONNECTIONS[kind](callers))
+    try:
+        yield address
+    finally:
+        server.close()
+        await _let_drain(lambda: bool(callers.connections))
+        for connection in list(callers.connections):
+            connection.abort()
+        await asyncio.sleep(0)  # for the aborted connections to hang up
+
+
+@contextlib.asynccontextmanager
+async def _web_listener(hub: Hub, place: str, settings: LineSettings) -> AsyncIterator[str]:
+    from empire_bridge.web.site import Site
+
+    async with Site(hub, settings, host=read_address("web", place)[0]) as site:
+        server, address = await _bind("web", place, site.new_connection)
+        try:
+            yield f"http://{address}/{site.remark}"
+        finally:
+            server.close()
+            await _let_drain(lambda: bool(site.calls))
+
+
+@contextlib.asynccontextmanager
+async def _line_listener(hub: Hub, port: Port, settings: LineSettings) -> AsyncIterator[str]:
+    line = SerialLine(port, hub, settings)
+    trouble = await line.open()
+    serving = asyncio.create_task(line.serve())
+    try:
+        await asyncio.sleep(0)  # once it has begun, cancelling it closes the port
+        yield f"{port.name} (not open yet, and will be tried again: {trouble})" if trouble else port.name
+    finally:
+        await _let_drain(lambda: line.in_call)
+        serving.cancel()
+        await asyncio.wait([serving])
+
+
+async def _bind(
+    kind: str, place: str, connect: Callable[[], asyncio.BaseProtocol]
+) -> tuple[asyncio.Server, str]:
+    host, port = read_address(kind, place)
+    try:
+        server = await asyncio.get_running_loop().create_server(connect, host, port, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "no such host"
+        raise EmpireError(f"cannot listen for {kind} on {host} port {port}: {reason}") from None
+    host, port = server.sockets[0].getsockname()[:2]
+    return server, f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+async def _let_drain(is_busy: Callable[[], bool]) -> None:
+    deadline = asyncio.get_running_loop().time() + _DRAIN_SECONDS
+    while is_busy() and asyncio.get_running_loop().time() < deadline:
+        await asyncio.sleep(0.01)

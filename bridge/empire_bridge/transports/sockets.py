@@ -1,0 +1,173 @@
+"""Terminals that come over TCP: raw, telnet and rlogin. asyncio sets TCP_NODELAY on each connection."""
+
+import asyncio
+import re
+from dataclasses import replace
+from typing import cast
+
+from empire_bridge.hosting.visitors import Gate, Origin
+from empire_bridge.transports import framing, telnet
+from empire_bridge.transports.settings import LineSettings
+from empire_bridge.transports.terminal import Terminal
+
+_LARGEST_READ = 2048  # small, so that a flood from one client is taken in turns with everyone else
+_HANDSHAKE_SECONDS = 10
+_LONGEST_HANDSHAKE = 1024
+
+
+class Callers:
+    """The open connections of one listener, including those that have not yet begun a visit."""
+
+    def __init__(self, gate: Gate, settings: LineSettings) -> None:
+        self.gate = gate
+        self.settings = settings
+        self.connections: set[RawConnection] = set()
+        self.buffer = memoryview(bytearray(_LARGEST_READ))
+
+
+class RawConnection(asyncio.BufferedProtocol):
+    """Every byte is data, as on an emulator's serial port."""
+
+    kind = "raw"
+    largest_write = 64 * 1024
+
+    def __init__(self, callers: Callers) -> None:
+        self._callers = callers
+        self._terminal: Terminal | None = None
+        self._handshake = b""
+        self._timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._callers.connections.add(self)
+        self._begin()
+        if self._terminal is None and len(self._callers.connections) > self._callers.gate.limits.connections:
+            self.abort()
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._callers.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        data = bytes(self._callers.buffer[:nbytes])
+        if self._terminal:
+            self._receive(self._terminal, data)
+        else:
+            self._handshake += data
+            self._shake_hands()
+
+    def eof_received(self) -> bool:
+        if self._terminal:
+            self._terminal.end_input()
+        return self._terminal is not None
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._callers.connections.discard(self)
+        if self._timer:
+            self._timer.cancel()
+        if self._terminal:
+            self._terminal.hang_up()
+            self._terminal = None
+
+    def pause_writing(self) -> None:
+        if self._terminal:
+            self._terminal.set_wire_full(True)
+
+    def resume_writing(self) -> None:
+        if self._terminal:
+            self._terminal.set_wire_full(False)
+
+    def write(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(data)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def set_reading(self, reading: bool) -> None:
+        if reading:
+            self._transport.resume_reading()
+        else:
+            self._transport.pause_reading()
+
+    def _begin(self) -> None:
+        if self._callers.settings.wait:
+            self._allow(self._callers.gate.limits.idle_seconds)
+        else:
+            self._open(self._callers.settings)
+
+    def _shake_hands(self) -> None:
+        # A modem's message begins like an Enter, so what has come is judged once the line is quiet.
+        self._handshake = self._handshake[-_LONGEST_HANDSHAKE:]
+        if len(self._handshake) == _LONGEST_HANDSHAKE:
+            self._look_for_enter()
+        else:
+            asyncio.get_running_loop().call_later(framing.QUIET_SECONDS, self._if_quiet, self._handshake)
+
+    def _if_quiet(self, heard: bytes) -> None:
+        if heard == self._handshake and not self._terminal and not self._transport.is_closing():
+            self._look_for_enter()
+
+    def _look_for_enter(self) -> None:
+        burst, self._handshake = framing.hear(self._handshake), b""
+        settings = self._callers.settings
+        if burst.parity:
+            parity = burst.parity if settings.parity == "auto" else settings.parity
+            self._open(replace(settings, parity=parity)).receive(burst.typed_ahead)
+
+    def _allow(self, seconds: float) -> None:
+        self._timer = asyncio.get_running_loop().call_later(seconds, self.abort)
+
+    def _open(self, settings: LineSettings, name_hint: bytes = b"") -> Terminal:
+        if self._timer:
+            self._timer.cancel()
+        peer = self._transport.get_extra_info("peername")
+        terminal = self._terminal = Terminal(self, self._callers.gate, settings)
+        terminal.open(Origin(self.kind, peer[0] if peer else ""), name_hint)
+        return terminal
+
+    def _receive(self, terminal: Terminal, data: bytes) -> None:
+        terminal.receive(data)
+
+
+class TelnetConnection(RawConnection):
+    kind = "telnet"
+
+    def write(self, data: bytes) -> None:
+        super().write(telnet.escape(data))
+
+    def _begin(self) -> None:
+        self._telnet = telnet.Telnet()
+        if self._callers.settings.echo:
+            self._transport.write(telnet.OFFER)
+        self._open(self._callers.settings)
+
+    def _receive(self, terminal: Terminal, data: bytes) -> None:
+        keys, answers = self._telnet.receive(data)
+        # Answers to a client that asks and never reads must not pile up.
+        if answers and self._transport.get_write_buffer_size() < 4 * self.largest_write:
+            super().write(answers)
+        terminal.echo = self._callers.settings.echo and self._telnet.echoing
+        terminal.receive(keys)
+
+
+class RloginConnection(RawConnection):
+    """RFC 1282. Nothing in the handshake is trusted or logged: some BBSes put a password in it."""
+
+    kind = "rlogin"
+    _HANDSHAKE = re.compile(rb"\0[^\0]*\0(?P<user>[^\0]*)\0[^\0]*\0")
+
+    def _begin(self) -> None:
+        self._allow(_HANDSHAKE_SECONDS)
+
+    def _shake_hands(self) -> None:
+        if match := self._HANDSHAKE.match(self._handshake):
+            self.write(b"\0")
+            hint = re.sub(rb"[^ -~]", b"", match["user"])
+            self._open(self._callers.settings, hint).receive(self._handshake[match.end() :])
+            self._handshake = b""
+        elif self._handshake[0] != 0 or len(self._handshake) > _LONGEST_HANDSHAKE:
+            self.write(b"\1This port expects an rlogin client.\r\n")
+            self.close()

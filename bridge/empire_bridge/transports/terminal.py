@@ -1,0 +1,224 @@
+"""One visitor's terminal, whatever carries it: joins a wire to a visit through the line discipline.
+
+A line is read only once the last reply has gone out. So lines typed ahead queue in order, and a client
+that does not read has at most one reply waiting for it.
+"""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+from empire_bridge.hosting.visitors import Gate, Keyboard, Origin, TurnedAway
+from empire_bridge.store.plain_text import prompt_words
+from empire_bridge.transports import framing
+from empire_bridge.transports.outflow import Outflow, Wire
+from empire_bridge.transports.settings import LineSettings
+from empire_port.discipline import Discipline, OriginalDiscipline
+from empire_port.events import Interrupt, Line, Pause, Prompt
+
+log = logging.getLogger("empire")
+
+_XON, _XOFF = b"\x11", b"\x13"
+_MOST_TYPED_AHEAD = 16 * 1024  # beyond this the sender is made to wait; nothing is dropped
+_KEYS_PER_TURN = 256  # then the other visitors get a turn
+_LINGER_SECONDS = 10  # for a terminal that has stopped reading to take its last words
+
+
+class Terminal:
+    def __init__(self, wire: Wire, gate: Gate, settings: LineSettings) -> None:
+        self.echo = settings.echo
+        self._wire = wire
+        self._gate = gate
+        self._settings = settings
+        self._loop = asyncio.get_running_loop()
+        self._outflow = Outflow(wire, settings.pace, self._output_has_gone)
+        self._set_parity(settings.parity)
+        self._visit: Keyboard | None = None
+        self._prompt: Prompt | None = None  # None while the game has the last line
+        self._prompt_words = ""
+        self._held_echo = b""  # the end of a line, kept to share one write with its reply
+        self._first_line = b""  # as it came, in case its Enter shows that it has parity
+        self._before_first_line = True
+        self._printing = self._read_is_due = self._input_ended = self._visit_ended = self._closed = False
+        self._linger: asyncio.TimerHandle | None = None
+
+    # From the wire.
+
+    def open(self, origin: Origin, name_hint: bytes = b"") -> None:
+        """Start the visit. The hint can be recalled at the first prompt like an earlier line."""
+        if name_hint:
+            self._discipline.type(name_hint + b"\r")
+            self._discipline.read()
+        try:
+            self._visit = self._gate.open(self, origin)
+        except TurnedAway as refusal:
+            self.show([f"{refusal}\n"], None)
+
+    def receive(self, data: bytes) -> None:
+        if self._visit_ended and not self._outflow.stopped:
+            return
+        if self._parity == "auto" and self._before_first_line:
+            data = self._look_for_parity(data)
+        if self._parity in framing.ADD_PARITY:
+            data = data.translate(framing.STRIP_PARITY)
+        if self._settings.xonxoff and (_XON in data or _XOFF in data):
+            self._outflow.stopped = data.rfind(_XOFF) > data.rfind(_XON)
+            data = data.translate(None, _XON + _XOFF)
+        if self._discipline.type(data, printing=self._printing):
+            self._stop_printing()
+        if self._discipline.typed_ahead > _MOST_TYPED_AHEAD:
+            self._wire.set_reading(False)
+        self._read()
+        self._outflow.flow()
+
+    def end_input(self) -> None:
+        """No more will be typed. Hang up after the lines that are waiting."""
+        self._input_ended = True
+        self._outflow.stopped = False
+        self._outflow.flow()
+
+    def dismiss(self, reason: str) -> None:
+        """Log the visitor off, say why, and close the wire."""
+        if not self._visit_ended:
+            self._leave()
+            self.show([f"\n{reason}\n"], None)
+
+    def set_wire_full(self, full: bool) -> None:
+        self._outflow.wire_is_full = full
+        if not full:
+            self._outflow.flow()
+
+    def hang_up(self) -> None:
+        """The wire has gone."""
+        self._closed = self._visit_ended = True
+        self._outflow.discard()
+        if self._linger:
+            self._linger.cancel()
+        self._leave()
+
+    # From the game.
+
+    def show(self, output: Sequence[str | Pause], prompt: Prompt | None) -> None:
+        if self._visit_ended:
+            return
+        self._prompt, self._prompt_words, self._printing = prompt, prompt_words(output), True
+        if prompt is None:
+            self._visit = None
+            self._end()
+        self._put(output)
+
+    def notice(self, text: str) -> None:
+        if not self._visit_ended:
+            self._put_above_prompt(f"{text}\n")
+
+    # Output.
+
+    def _put(self, output: Sequence[str | Pause], tail: bytes = b"") -> None:
+        head, self._held_echo = self._held_echo, b""
+        text: list[str] = []
+        for part in output:
+            if isinstance(part, str):
+                text.append(part)
+            else:
+                self._queue(head + self._discipline.render("".join(text)))
+                self._outflow.add(part)
+                head, text = b"", []
+        self._queue(head + self._discipline.render("".join(text)) + tail)
+        self._outflow.flow()
+        if self._outflow.queued > self._gate.limits.queued_output:
+            log.warning("a terminal was cut off with %d bytes of output unread", self._outflow.queued)
+            self.hang_up()
+            self._wire.abort()
+
+    def _put_above_prompt(self, text: str) -> None:
+        if self._prompt is None:
+            self._put([text])
+        else:
+            self._put(["\n", text, self._prompt_words], self._discipline.retype() if self.echo else b"")
+
+    def _queue(self, data: bytes) -> None:
+        table = framing.ADD_PARITY.get(self._parity)
+        self._outflow.add(data.translate(table) if table else data)
+
+    def _stop_printing(self) -> None:
+        self._outflow.discard()
+        # A command that is over has no poll left, and the interrupt would cut the next one short.
+        if self._visit and not (self._prompt and self._prompt.at_command):
+            self._visit.send(Interrupt())
+        self._put_above_prompt("")
+
+    def _output_has_gone(self) -> None:
+        self._printing = False
+        if self._visit_ended:
+            if not self._closed:
+                self._closed = True
+                self._wire.close()
+        elif self._prompt and not self._read_is_due and (self._discipline.typed_ahead or self._input_ended):
+            self._read_is_due = True
+            self._loop.call_soon(self._read_in_turn)
+
+    # Input.
+
+    def _read_in_turn(self) -> None:
+        self._read_is_due = False
+        if self._input_ended and not self._discipline.typed_ahead and self._prompt:
+            self._leave()
+            self._end()
+        self._read()
+        self._outflow.flow()
+
+    def _read(self) -> None:
+        prompt, visit = self._prompt, self._visit
+        if not (prompt and visit and self._outflow.is_empty) or self._outflow.wire_is_full:
+            return
+        echo, event = self._discipline.read(hidden=prompt.hidden, secret=prompt.secret, keys=_KEYS_PER_TURN)
+        echo = echo if self.echo else b""
+        if self._discipline.typed_ahead <= _MOST_TYPED_AHEAD:
+            self._wire.set_reading(True)
+        if event is None:
+            self._queue(echo)
+        elif isinstance(event, Line) and self._is_noise(event.text):
+            self._queue(echo + self._discipline.render(self._prompt_words))
+        else:
+            self._held_echo, self._prompt, self._before_first_line = echo, None, False
+            visit.send(event)
+
+    def _is_noise(self, line: str) -> bool:
+        return self._before_first_line and self._settings.modem_noise and framing.is_modem_noise(line)
+
+    def _look_for_parity(self, data: bytes) -> bytes:
+        """Return what to type: all of the first line again, if it turns out to have had parity."""
+        already_typed = self._first_line
+        line = (already_typed + data).rpartition(b"\r")[2].lstrip(b"\n")
+        name, enter, _ = line.partition(framing.EVEN_RETURN)
+        if not (enter and framing.has_even_parity(name)):
+            self._first_line = line[-self._gate.limits.line_length :]
+            return data
+        self._set_parity("even")
+        if already_typed:
+            self._put_above_prompt("")
+        return line
+
+    def _set_parity(self, parity: str) -> None:
+        self._parity = parity
+        encoding = "ascii" if parity in framing.ADD_PARITY else self._settings.encoding
+        kind = OriginalDiscipline if self._settings.discipline == "original" else Discipline
+        self._discipline = kind(encoding, self._gate.limits.line_length)
+
+    # Leaving.
+
+    def _leave(self) -> None:
+        visit, self._visit, self._prompt = self._visit, None, None
+        if visit:
+            visit.close()
+
+    def _end(self) -> None:
+        self._visit_ended = True
+        self._wire.set_reading(True)
+        self._abort_if_stuck(-1)
+
+    def _abort_if_stuck(self, sent_before: int) -> None:
+        if self._outflow.sent == sent_before:
+            self._wire.abort()
+        else:
+            self._linger = self._loop.call_later(_LINGER_SECONDS, self._abort_if_stuck, self._outflow.sent)
