@@ -43,7 +43,7 @@ def _answer(game: str, words: list[str]) -> str:
             sys.executable,
             "-P",
             "-m",
-            "empire_bridge.cli.main",
+            "empire_bridge",
             "host",
             os.path.abspath(game),
             *words,

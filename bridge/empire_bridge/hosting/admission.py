@@ -14,6 +14,8 @@ LOCKED_OUT = "Too many wrong passwords have come from your address. Try again la
 
 def network_of(origin: Origin) -> Network | None:
     """What counts as one address, or None for a serial line and the like."""
+    if origin.serial:
+        return None
     try:
         address = ipaddress.ip_address(origin.address.partition("%")[0])
     except ValueError:

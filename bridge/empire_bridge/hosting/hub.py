@@ -125,7 +125,7 @@ class Hub:
         self._admission.enter(visit._network)
         self.visits[visit.client] = visit
         log.info("client %d (%s) connected", visit.client, origin)
-        self._enqueue(visit, Connect(self.game.new_seed(), country, local, origin.serial, origin.baud))
+        self._enqueue(visit, Connect(self.game.new_seed(), country, local))
         self._watch_time(visit)
         return visit
 

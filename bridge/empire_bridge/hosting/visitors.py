@@ -17,7 +17,6 @@ class Origin:
     transport: str
     address: str = ""
     serial: bool = False
-    baud: int = 9600  # of a serial line, for the game's log
 
     def __str__(self) -> str:
         return f"{self.transport} {self.address}".strip()
