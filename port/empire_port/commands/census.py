@@ -1,0 +1,96 @@
+"""census, enumerate and dump."""
+
+from empire_formats.clock import format_time
+from empire_formats.enums import SECTOR_LETTERS, Item, SectorType
+from empire_formats.records import NO_DEFENDER, Sector
+from empire_port import scan
+from empire_port.arithmetic import u8, u16
+from empire_port.player import Player
+from empire_port.rules.stock import bundle_size
+from empire_port.terms import sector_letter
+
+_HEADING = "  cmsgpob des eff min gold mob civl mil   sh  gun  pl  ore bar prod\n"
+_LINE = "%s%s%s%s %s  %3d %3d  %3d %3d %4d %3d %4d %4d %3d %4d %3d %3d  %s\n"
+_DIRECTION_DIGITS = b"01234567".ljust(256)
+_EXCHANGE = SectorType.EXCHANGE
+_BULK_STORES = {
+    designation: sizes
+    for designation in SectorType
+    if max(sizes := [bundle_size(designation, item) for item in Item]) > 1
+}
+_SINGLE_SECTOR = 0xFFFF
+
+
+async def census(player: Player) -> None:
+    chosen = await scan.ask_sectors(player, player.text("sectors.which_for_census"))
+    is_deity = player.is_deity
+    heading = " # " + _HEADING if is_deity else _HEADING
+    player.write(heading + "-" * (len(heading) - 1) + "\n")
+    count = 0
+    for row, column, sector in scan.each_sector(player, chosen):
+        count += 1
+        line = _census_line(sector, player.place(row, column))
+        player.write(f"{sector.owner:2} {line}" if is_deity else line)
+    if u16(count):
+        player.write("\n")
+    else:
+        player.complain("no sectors matched")
+
+
+async def enumerate_sectors(player: Player) -> None:
+    chosen = await scan.ask_sectors(player, player.text("sectors.which_to_count"))
+    count = u16(sum(1 for _ in scan.each_sector(player, chosen)))
+    player.write(f"{1 if count == _SINGLE_SECTOR else count} sectors matched.\n")
+
+
+async def dump(player: Player) -> None:
+    chosen = await scan.ask_sectors(player, "Sectors to dump? ")
+    player.write(format_time(player.request_time) + "\n")
+    for row, column, sector in scan.each_sector(player, chosen):
+        player.write(_dump_line(player, row, column, sector))
+
+
+def quantities(sector: Sector) -> list[int]:
+    """How much there is of each item."""
+    sizes = _BULK_STORES.get(sector.type)
+    return [n * size for n, size in zip(sector.bundles, sizes, strict=True)] if sizes else sector.bundles
+
+
+def _census_line(sector: Sector, place: str) -> str:
+    return _LINE % (
+        "$" if sector.price else " ",
+        "*" if sector.checkpoint else " ",
+        "xxxxxxx"
+        if sector.type == _EXCHANGE
+        else bytes(sector.direction).translate(_DIRECTION_DIGITS).decode(),
+        " " if sector.defender == NO_DEFENDER else "%",
+        SECTOR_LETTERS[sector.type],
+        sector.efficiency,
+        sector.iron,
+        sector.gold,
+        sector.mobility,
+        *quantities(sector),
+        sector.production,
+        " " * (3 - place.index(",")) + place,
+    )
+
+
+def _dump_line(player: Player, row: int, column: int, sector: Sector) -> str:
+    """Hexadecimal, and in bundles."""
+    world = player.world
+    where = (row % world.rows if row < 0 else u8(row), column % world.columns if column < 0 else u8(column))
+    civilians, military, *goods = sector.bundles
+    figures = (civilians, military, sector.production, sector.mobility, sector.efficiency, *goods)
+    line = (
+        _hex(*where) + sector_letter(sector.type) + _hex(*figures, sector.defender, sector.iron, sector.gold)
+    )
+    for direction, threshold in zip(sector.direction, sector.threshold, strict=True):
+        line += f"{direction:X}{threshold:02X}"
+    line += f"{sector.price != 0:d}{sector.checkpoint != 0:d}"
+    if player.is_deity:
+        line += _hex(sector.owner, sector.plague_stage, sector.plague_time) + f"{sector.last_update:08X}"
+    return line + "\n"
+
+
+def _hex(*values: int) -> str:
+    return bytes(values).hex().upper()

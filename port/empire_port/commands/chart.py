@@ -1,0 +1,65 @@
+"""The frame of numbers around a map, a radar scan or a weather chart."""
+
+from collections.abc import Callable
+
+from empire_port.arithmetic import divide, remainder, s16, u8
+from empire_port.parse import Box
+from empire_port.player import Player
+
+
+class Chart:
+    """`gap` comes before each column's digit, and `margin` after it."""
+
+    def __init__(self, player: Player, box: Box, *, gap: str = " ", margin: str = "") -> None:
+        self._player = player
+        self._gap = gap
+        self._tall = _needs_three_digits(box.top, box.bottom)
+        self.rows = range(box.top, box.bottom + 1)
+        self.columns = range(box.left, box.right + 1)
+        wide = _needs_three_digits(box.left, box.right)
+        indent = "  " + margin + " " * self._tall
+        labels = [_digits(column, wide) for column in self.columns]
+        self.ruler = "".join(
+            indent + "".join([gap + label[line] + margin for label in labels]) + "\n"
+            for line in range(2 + wide)
+        )
+
+    def row_start(self, row: int) -> str:
+        return "".join(_digits(row, self._tall))
+
+    def row_end(self, row: int) -> str:
+        return f"{self._gap}{self.row_start(row)}\n"
+
+    def draw(self, cells: Callable[[int], str], *, interruptible: bool = True) -> None:
+        """`cells` gives the inside of one row."""
+        player = self._player
+        player.write(self.ruler + "\n")
+        for row in self.rows:
+            player.write(self.row_start(row) + cells(row) + self.row_end(row))
+            if interruptible and player.interrupted():
+                return
+        player.write("\n" + self.ruler)
+
+
+def square_around(row: int, column: int, reach: int) -> Box:
+    return Box(s16(row - reach), s16(row + reach), s16(column - reach), s16(column + reach))
+
+
+def character(first: str, offset: int) -> str:
+    """Counting on from "0" or "A" runs into whatever characters follow."""
+    code = u8(ord(first) + offset)
+    return chr(code) if code else ""
+
+
+def _needs_three_digits(first: int, last: int) -> bool:
+    return s16(abs(first)) >= 100 or s16(abs(last)) >= 100
+
+
+def _digits(number: int, three: bool) -> tuple[str, ...]:
+    """The minus sign shows only where there is a place to spare for it."""
+    if 0 <= number < 100 and not three:
+        return tuple(f"{number:02}")
+    size, place = s16(abs(number)), 100 if three else 10
+    lead = "-" if -place < number < 0 else character("0", divide(size, place))
+    units = character("0", remainder(size, 10))
+    return (lead, character("0", remainder(divide(size, 10), 10)), units) if three else (lead, units)

@@ -1,0 +1,132 @@
+"""power."""
+
+from collections import defaultdict
+
+from empire_formats import names
+from empire_formats.clock import format_time
+from empire_formats.enums import ShipType, Status
+from empire_formats.records import COUNTRY_MAX, PowerEntry, PowerHead
+from empire_port import ask
+from empire_port.arithmetic import divide, s32, u32
+from empire_port.commands.census import quantities
+from empire_port.player import Cancelled, Player
+
+_HEADING = " sect    civ    mil    sh   gun  pl  bar   % ship    $     pow  country\n" + "-" * 75 + "\n"
+
+
+async def power(player: Player) -> None:
+    may_recompute = player.is_deity or player.world.anyone_forces_power
+    option = player.line.take_word()
+    if option == "force" and may_recompute:
+        _show(player, player.now, _recompute(player))
+        return
+    if option:
+        player.complain(
+            player.text("power.deity_forces") if option == "force" else "unknown option to 'power'"
+        )
+    time, entries = _stored_report(player)
+    is_stale = time < u32(player.now - player.world.seconds_per_etu * names.ETUS_PER_DAY)
+    if is_stale and may_recompute and await ask.yes(player, player.text("power.recompute")):
+        time, entries = player.now, _recompute(player)
+    _show(player, time, entries)
+
+
+def power_rating(entry: PowerEntry) -> int:
+    """Debts that outweigh all the rest wrap round, and put a country first."""
+    return u32(
+        (entry.efficiency + entry.guns) // 3
+        + (entry.civilians + entry.military + entry.shells + entry.tons) // 10
+        + divide(entry.money, 100)
+        + entry.planes
+        + entry.ships
+        + entry.bars * 5
+    )
+
+
+def _stored_report(player: Player) -> tuple[int, list[PowerEntry]]:
+    data, start, size = player.game.files.read(names.POWER), PowerHead.codec.size, PowerEntry.codec.size
+    if data is None or len(data) < start:
+        if data is not None:
+            player.game.log(player.text("power.log_no_header"))
+        raise player.refuse("power report not available")
+    head = PowerHead.codec.decode(data)
+    if head.count != min(COUNTRY_MAX, (len(data) - start) // size):
+        raise player.refuse("power report invalid")
+    return head.time, [PowerEntry.codec.decode(data, start + n * size) for n in range(head.count)]
+
+
+def _recompute(player: Player) -> list[PowerEntry]:
+    """From the records as they stand, with no update. The deity's entry stays first, and has no rating."""
+    player.write("Please wait, recomputing power...\n")
+    if player.interrupted():
+        raise Cancelled
+    game = player.game
+    totals: dict[int, PowerEntry] = defaultdict(PowerEntry.blank)
+    _add_sectors(player, totals)
+    _add_ships(player, totals)
+    entries = [totals[number] for number in range(player.world.country_count)]
+    for number, entry in enumerate(entries):
+        entry.country, entry.money = number, game.countries[number].money
+        entry.power = power_rating(entry) if number else 0
+    entries[1:] = sorted(entries[1:], key=lambda entry: -entry.power)
+    if player.is_deity:
+        _audit_sector_counts(player, entries[1:])
+    head = PowerHead.codec.encode(PowerHead(player.now, len(entries)))
+    game.files.replace(names.POWER, head + b"".join(map(PowerEntry.codec.encode, entries)))
+    player.write("Power report updated\n\n")
+    return _stored_report(player)[1]
+
+
+def _add_sectors(player: Player, totals: dict[int, PowerEntry]) -> None:
+    sectors = player.game.sectors
+    for index in range(player.world.rows * player.world.columns):
+        sector = sectors[index]
+        entry = totals[sector.owner]
+        civilians, military, shells, guns, planes, _, bars = quantities(sector)
+        entry.sectors += 1
+        entry.efficiency += sector.efficiency
+        entry.civilians += civilians
+        entry.military += military
+        entry.shells += shells
+        entry.guns += guns
+        entry.planes += planes
+        entry.bars += bars
+
+
+def _add_ships(player: Player, totals: dict[int, PowerEntry]) -> None:
+    for number in range(player.world.next_ship):
+        ship = player.game.ships[number]
+        entry = totals[ship.owner]
+        entry.ships += 1
+        entry.tons += player.world.ship_cost[ship.type]
+        if ship.type == ShipType.FREIGHTER:
+            entry.civilians += ship.crew
+        else:
+            entry.military += ship.crew
+        entry.shells += ship.shells
+        entry.guns += ship.guns
+        entry.planes += ship.planes
+        entry.bars += ship.bars
+
+
+def _audit_sector_counts(player: Player, entries: list[PowerEntry]) -> None:
+    for entry in entries:
+        country = player.game.countries[entry.country]
+        if country.sector_count != entry.sectors:
+            player.say(
+                "power.miscounted", name=country.name, found=entry.sectors, recorded=country.sector_count
+            )
+
+
+def _show(player: Player, time: int, entries: list[PowerEntry]) -> None:
+    player.say("power.title", time=format_time(time))
+    player.write(_HEADING)
+    for entry in entries[1:]:
+        country = player.game.countries[entry.country]
+        if country.status == Status.ACTIVE:
+            player.write(
+                f"{entry.sectors:5}{entry.civilians:7}{entry.military:7}{entry.shells:6}{entry.guns:5}"
+                f"{entry.planes:5}{entry.bars:5}{divide(entry.efficiency, entry.sectors):4}{entry.ships:4}"
+                f"{entry.money:8}{s32(entry.power):6}  {country.name}\n"
+            )
+    player.write("\n")

@@ -1,0 +1,91 @@
+"""spy."""
+
+from itertools import product
+
+from empire_formats.enums import Item, NewsType, Relation, Status
+from empire_formats.records import Sector
+from empire_port import ask, post, scan
+from empire_port.commands.census import quantities
+from empire_port.commands.sectors import count_sector_given_up
+from empire_port.parse import Position
+from empire_port.player import Player
+from empire_port.rules.geography import abandon, as_seen_by
+from empire_port.rules.neighbours import neighbour_of
+from empire_port.rules.sector_update import update_sector
+from empire_port.rules.stock import set_stock, stock
+from empire_port.terms import sector_name
+
+
+async def spy(player: Player) -> None:
+    """Each spy costs a BTU, on top of the command's own."""
+    box = scan.check_size(player, await ask.box(player, player.text("spy.which_sectors")))
+    has_spied = False
+    for row, column in product(range(box.top, box.bottom + 1), range(box.left, box.right + 1)):
+        if player.country.btus == 0:
+            player.complain(player.text("spy.out_of_btus"))
+            break
+        has_spied |= _send_spy(player, row, column)
+    if not has_spied:
+        player.complain(player.text("spy.none_adjacent"))
+        return
+    with player.game.countries.edit(player.number) as country:
+        country.btus = player.country.btus
+
+
+def _send_spy(player: Player, row: int, column: int) -> bool:
+    """False if there is nothing to spy on here, or no soldier next to it."""
+    sector = player.game.sectors[player.index(row, column)]
+    if sector.owner == player.number:
+        return False
+    victim = player.game.countries[sector.owner]
+    if victim.status == Status.DEITY:
+        return False
+    home = neighbour_of(player, row, column, player.number, garrisoned=True)
+    if home is None:
+        return False
+    player.country.btus -= 1
+    relation = victim.relations[player.number]
+    here, name = player.place(row, column), player.country.name
+    there = player.place(*as_seen_by(player, sector.owner, row, column))
+    if relation == Relation.ALLIED or player.random(player.world.spy_factor) >= stock(sector, Item.MILITARY):
+        _report(player, victim.name, here, sector)
+    elif relation == Relation.NEUTRAL:
+        player.say("spy.deported", place=here)
+        post.notify(player, sector.owner, player.text("spy.you_deported", name=name, place=there))
+    else:
+        player.game.report(NewsType.SPY_SHOT, player.number, sector.owner)
+        player.say("spy.shot", place=here)
+        post.notify(player, sector.owner, player.text("spy.you_shot", name=name, place=there))
+        _lose_soldier(player, home)
+    return True
+
+
+def _report(player: Player, name: str, place: str, sector: Sector) -> None:
+    efficiency, civilians, military, shells, guns, planes, _, _ = (
+        (figure + 5) // 10 * 10 for figure in (sector.efficiency, *quantities(sector))
+    )
+    player.say(
+        "spy.report",
+        name=name,
+        place=place,
+        efficiency=efficiency,
+        designation=sector_name(sector.type),
+        civilians=civilians,
+        military=military,
+        shells=shells,
+        planes=planes,
+        guns=guns,
+    )
+
+
+def _lose_soldier(player: Player, home: Position) -> None:
+    sector = update_sector(player, *home)
+    if military := stock(sector, Item.MILITARY):
+        set_stock(sector, Item.MILITARY, military - 1)
+        if military == 1 and stock(sector, Item.CIVILIANS) == 0:
+            player.write(f"You have deserted sector{player.place(*home)}!\n")
+            abandon(sector)
+    player.game.sectors[player.index(*home)] = sector
+    # A sector that the update has just lost is counted a second time.
+    if sector.owner == 0:
+        count_sector_given_up(player, "spy.emptied_last")
