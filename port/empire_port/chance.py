@@ -1,9 +1,10 @@
 """The original's 16-bit random generator."""
 
 from collections.abc import Callable
+from functools import cache
 
-# The generator's states fall into cycles. Two have over 25,000 states each; the next has this many.
-_THIRD_LONGEST_CYCLE = 11_501
+# The generator's states fall into 13 cycles. Here is one state from each but the two longest.
+_ON_SHORT_CYCLES = (2, 4, 58, 260, 285, 409, 628, 1325, 3554, 8990, 17185)
 
 
 class Generator:
@@ -26,14 +27,16 @@ def live_seed(random_below: Callable[[int], int]) -> int:
     """A seed on one of the two longest cycles, chosen with a source of chance such as `secrets.randbelow`."""
     while True:
         seed = random_below(0x10000)
-        if _is_on_long_cycle(seed):
+        if seed not in _short_cycles():
             return seed
 
 
-def _is_on_long_cycle(seed: int) -> bool:
-    generator = Generator(seed)
-    for _ in range(_THIRD_LONGEST_CYCLE):
-        generator.below(1)
-        if generator.seed == seed:
-            return False
-    return True
+@cache
+def _short_cycles() -> set[int]:
+    states: set[int] = set()
+    for start in _ON_SHORT_CYCLES:
+        generator = Generator(start)
+        while generator.seed not in states:
+            states.add(generator.seed)
+            generator.below(1)
+    return states

@@ -28,6 +28,7 @@ def start_clock(player: Player) -> bool:
 def charge_minutes(player: Player) -> bool:
     """After each command: take off the whole minutes that have passed. False if they have run out."""
     update_weather(player)
+    player.leftover_time = player.game.read_weather().last_update
     own, now = player.country, player.now
     new_day = _is_another_day(own.last_on, now)
     minutes = u32(now - own.last_on) // 60
@@ -42,7 +43,7 @@ def charge_minutes(player: Player) -> bool:
         else:
             country.minutes_left = u32(country.minutes_left - minutes)
             country.last_on = u32(country.last_on + minutes * 60)
-    player.country = country
+    player.country, player.leftover_time = country, country.last_on
     return not run_out
 
 

@@ -51,7 +51,7 @@ class Engine:
         self._clients: dict[int, Client] = {}  # one that is missing here is rebuilt from its trail
 
     def step(self, client: int, event: Event, now: int) -> Reply:
-        """Run one client until it waits for a line or has left. Never use a client's number twice."""
+        """Run a client until it waits for a line or has left. No two clients share a number."""
         self._game.now = now
         if isinstance(event, _HostEvent):
             return self._host_step(event)
@@ -59,15 +59,16 @@ class Engine:
             return self._abort(client, None)
         if isinstance(event, Recover):
             return self._recover(client, event)
-        if (client in self._trails) == isinstance(event, Connect):
-            raise ValueError(f"client {client} is {'already' if client in self._trails else 'not'} connected")
+        is_connected = client in self._trails
+        if is_connected == isinstance(event, Connect):
+            raise ValueError(f"client {client} is {'already' if is_connected else 'not'} connected")
         try:
             return self._run(client, event)
         except Exception as error:
             return self._abort(client, error)
 
     def revert(self, reply: Reply) -> None:
-        """Take back the latest step, as if its event had never come. Earlier ones may follow, newest first."""
+        """Take back the latest step, as if it had never come. Earlier ones may follow, newest first."""
         self._revert(reply.undo)
 
     def _run(self, number: int, event: Event, apology: str = "") -> Reply:

@@ -8,11 +8,16 @@ from empire_formats.clock import format_time
 from empire_formats.enums import LoanState, NewsType, OfferState
 from empire_formats.records import NOBODY, UNASSIGNED, Country, Fleet, Loan, News, Offer, Sector, Ship
 from empire_formats.world import Weather, World
-from empire_port.arithmetic import divide, u32
+from empire_port.arithmetic import u32
 from empire_port.files import Files, Table
 from empire_port.roster import Roster
 
 _WEATHER_OFFSET = next(field.offset for field in World.codec.fields() if field.name.startswith("weather."))
+
+
+def day_length(world: World) -> int:
+    """The seconds in a game day. News and propaganda files are named by their count from 1978."""
+    return max(1, u32(world.seconds_per_etu * names.ETUS_PER_DAY))
 
 
 class Countries(Table[Country]):
@@ -58,14 +63,13 @@ class Game:
     def write_weather(self, weather: Weather) -> None:
         self.files.write(names.WORLD, _WEATHER_OFFSET, Weather.codec.encode(weather))
 
-    def day_of(self, time: int) -> int:
-        """The game day that names the news and propaganda files."""
-        return divide(u32(time), u32(self.read_world().seconds_per_etu * names.ETUS_PER_DAY))
+    def day_length(self) -> int:
+        return day_length(self.read_world())
 
     def report(self, what: NewsType, actor: int, victim: int = NOBODY) -> None:
         """Add an item to today's news."""
         item = News(self.now, what, actor, victim)
-        self.files.append(names.news(self.day_of(self.now)), News.codec.encode(item))
+        self.files.append(names.news(self.now // self.day_length()), News.codec.encode(item))
 
     def log(self, message: str) -> None:
         self.files.append(names.LOG, f"{format_time(self.now)} - {message}\n".encode("latin-1", "replace"))

@@ -73,6 +73,7 @@ class Player:
 
         self.interrupt_pending = False
         self.hung_up = False
+        self.leftover_time = 0  # the last that the original would have left in its request buffer
         self.earlier_request_time = 0
         self._failed_reads = 0
 

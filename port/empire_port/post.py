@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from empire_formats import names
 from empire_formats.enums import Notify
-from empire_formats.records import NOBODY, TelegramHead
+from empire_formats.records import NOBODY, TELEGRAM_MAX, TelegramHead
 from empire_port.game import Game
 from empire_port.player import Player
 
@@ -21,20 +21,24 @@ def pack_telegram(recipient: int, sender: int, time: int, text: str) -> bytes:
     return TelegramHead.codec.encode(TelegramHead(recipient, sender, len(body), time)) + body
 
 
+def unpack_telegram(game: Game, name: str, offset: int) -> tuple[TelegramHead, str] | None:
+    """The entry at an offset of a telegram or propaganda file, if a whole one is there."""
+    size = TelegramHead.codec.size
+    if len(stored := game.files.read_part(name, offset, size)) < size:
+        return None
+    head = TelegramHead.codec.decode(stored)
+    body = game.files.read_part(name, offset + size, head.length)
+    if not 0 < len(body) == head.length <= TELEGRAM_MAX:
+        return None
+    return head, body.partition(b"\0")[0].decode("latin-1")
+
+
 def send_telegram(game: Game, recipient: int, sender: int, time: int, text: str) -> None:
     country = game.countries[recipient]
     entry = pack_telegram(recipient, sender, time, text)
     game.files.write(names.telegrams(recipient), country.telegrams_end, entry)
     country.telegrams_end += len(entry)
     game.countries.store_unnoticed(recipient, country)
-
-
-def send_message(game: Game, recipient: int, text: str) -> bool:
-    """Queue text for a country's player. False if nobody is connected as that country."""
-    client = game.roster.newest_client_of(recipient)
-    if client is not None:
-        game.roster.queue(client, text)
-    return client is not None
 
 
 def notify(player: Player, country: int, text: str = "") -> None:
@@ -51,8 +55,9 @@ def notify(player: Player, country: int, text: str = "") -> None:
     recipient = game.countries[country]
     if recipient.notify != Notify.MESSAGE or not recipient.logged_on:
         send_telegram(game, country, NOBODY, player.now, notice)
-    if recipient.notify != Notify.TELEGRAM and recipient.logged_on:
-        send_message(game, country, HOST_HEADER + notice)
+    client = game.roster.newest_client_of(country)
+    if recipient.notify != Notify.TELEGRAM and recipient.logged_on and client is not None:
+        game.roster.queue(client, HOST_HEADER + notice)
 
 
 def check_telegrams(game: Game, number: int) -> Waiting:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+MOST_MESSAGES = 1000  # the original's limit is its free memory
+
 
 @dataclass(slots=True)
 class Roster:
@@ -31,8 +33,12 @@ class Roster:
     def newest_client_of(self, country: int) -> int | None:
         return next((client for client, its in reversed(self.countries.items()) if its == country), None)
 
-    def queue(self, client: int, message: str) -> None:
-        self.messages[client] = (*self.messages.get(client, ()), message)
+    def queue(self, client: int, message: str) -> bool:
+        """False if the client has left too many unread."""
+        waiting = self.messages.get(client, ())
+        if len(waiting) < MOST_MESSAGES:
+            self.messages[client] = (*waiting, message)
+        return len(waiting) < MOST_MESSAGES
 
     def take_messages(self, client: int) -> tuple[str, ...]:
         return self.messages.pop(client, ())

@@ -1,0 +1,198 @@
+"""`empire new`: create a world."""
+
+import argparse
+import getpass
+import os
+import secrets
+import sys
+from datetime import datetime
+from pathlib import Path
+
+from empire_bridge.cli.wording import add_original_flag, load_wording
+from empire_bridge.store import Settings, create_game
+from empire_formats.clock import from_datetime
+from empire_formats.errors import EmpireError
+from empire_formats.records import NAME_MAX
+from empire_formats.typed_text import decode_typed
+from empire_port import rulesets
+from empire_port.creation.console import BadAnswer, Console
+from empire_port.creation.create import create, game_files, grow
+from empire_port.creation.plan import (
+    LARGEST_POWER,
+    QUESTIONS,
+    QUICK_ETU,
+    SMALLEST_POWER,
+    Plan,
+    usual_countries,
+)
+from empire_port.creation.population import DEITY_NAME
+from empire_port.text import Wording
+
+# The passwords of the answer files that came with the original.
+DEITY_PASSWORD = "godpassword"
+CREATION_PASSWORD = "creationpassword"
+
+_SIZES = [1 << power for power in range(SMALLEST_POWER, LARGEST_POWER + 1)]
+_SEEDS_TRIED = 40
+_LARGEST_ANSWER_FILE = 64 * 1024
+_PLAN_FLAGS = ("size", "countries", "minutes", "etu", "money", "quick", "deity_password", "creation_password")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "game", type=Path, metavar="GAME", help="the file to make; one that exists is left alone"
+    )
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
+        "--answers", type=Path, metavar="FILE", help="an answer file for the original's EmpCre"
+    )
+    source.add_argument("--ask", action="store_true", help="ask all of EmpCre's questions")
+    plan = parser.add_argument_group("without --answers or --ask")
+    plan.add_argument("--size", type=int, choices=_SIZES, help="sectors along each side (default: 32)")
+    plan.add_argument("--countries", type=int, metavar="N", help="the most countries, counting the deity")
+    plan.add_argument(
+        "--minutes", type=int, metavar="N", help="of play for each country each day (default: 60)"
+    )
+    plan.add_argument("--money", type=int, metavar="N", help="that each country starts with (default: 5000)")
+    pace = plan.add_mutually_exclusive_group()
+    pace.add_argument("--etu", type=int, metavar="SECONDS", help="the length of a time unit (default: 1800)")
+    pace.add_argument("--quick", action="store_true", default=None, help="60 times as fast, to try it alone")
+    plan.add_argument("--deity-password", metavar="TEXT", help=f"default: {DEITY_PASSWORD}")
+    plan.add_argument("--creation-password", metavar="TEXT", help=f"default: {CREATION_PASSWORD}")
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="0 to 65535 (default: try some until one works)"
+    )
+    parser.add_argument("--clock", type=int, metavar="SECONDS", help="date the world, in seconds from 1978")
+    parser.add_argument("--rules", choices=rulesets.NAMES, default=rulesets.DEFAULT, help="the edition")
+    parser.add_argument("--clear-passwords", action="store_true", help="store passwords as the original did")
+    add_original_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check(args)
+    wording = load_wording(args.original)
+    now = _now() if args.clock is None else args.clock
+    seeds = _random_seeds() if args.seed is None else [args.seed]
+    if args.answers:
+        files = _create_from_file(args.answers, wording, seeds, now)
+    elif args.ask:
+        files = create(Console(_read_typed, _show, wording, interactive=True), seeds, now)
+    else:
+        files = _create_from_flags(args, seeds, now)
+    if files is None:
+        print("No game was written, as the answer to the last question was no.", file=sys.stderr)
+        return 0
+    original = str(args.original.resolve()) if args.original else None
+    create_game(
+        args.game, files, Settings(args.rules, clear_passwords=args.clear_passwords, original=original)
+    )
+    print(f"Made {args.game}. To play it: empire play {args.game}", file=sys.stderr)
+    return 0
+
+
+def create_default_game(path: Path, *, quick: bool = False) -> None:
+    plan = Plan(seconds_per_etu=QUICK_ETU) if quick else Plan()
+    print(f"Making a {plan.size} x {plan.size} world in {path}...", flush=True)
+    create_game(path, game_files(grow(plan, _random_seeds()), _now(), DEITY_PASSWORD, CREATION_PASSWORD))
+
+
+def _check(args: argparse.Namespace) -> None:
+    if os.path.lexists(args.game):
+        raise EmpireError(f"{args.game} already exists, and a game is never overwritten")
+    if not args.game.parent.is_dir():
+        raise EmpireError(f"{args.game}: there is no folder {args.game.parent}")
+    for flag, value, most in (("--seed", args.seed, 0xFFFF), ("--clock", args.clock, 0xFFFFFFFF)):
+        if value is not None and not 0 <= value <= most:
+            raise EmpireError(f"{flag} must be from 0 to {most}")
+    if args.answers or args.ask:
+        for name in _PLAN_FLAGS:
+            if getattr(args, name) is not None:
+                raise EmpireError(
+                    f"--{name.replace('_', '-')} can't go with --answers or --ask, which decide it"
+                )
+
+
+def _create_from_flags(args: argparse.Namespace, seeds: list[int], now: int) -> dict[str, bytes]:
+    power = (args.size or Plan().size).bit_length() - 1
+    plan = Plan(power=power, countries=usual_countries(power))
+    limits = {question.field: question.limits(plan) for question in QUESTIONS}
+    for flag, field, value in (
+        ("--countries", "countries", args.countries),
+        ("--minutes", "minutes", args.minutes),
+        ("--money", "money", args.money),
+        ("--etu", "seconds_per_etu", QUICK_ETU if args.quick else args.etu),
+    ):
+        if value is not None:
+            least, most = limits[field]
+            if not least <= value <= most:
+                raise EmpireError(f"{flag} must be from {least} to {most}")
+            setattr(plan, field, value)
+    deity = _password("--deity-password", args.deity_password, DEITY_PASSWORD)
+    creation = _password("--creation-password", args.creation_password, CREATION_PASSWORD)
+    files = game_files(grow(plan, seeds), now, deity, creation)
+    if args.creation_password is None:
+        print(f"To found a country, players need the creation password: {CREATION_PASSWORD}")
+    if args.deity_password is None:
+        print(f"The deity logs in as {DEITY_NAME}, with {DEITY_PASSWORD}. Change it before you host.")
+    return files
+
+
+def _password(flag: str, given: str | None, default: str) -> str:
+    if given is not None and (len(given) > NAME_MAX or not (given.isascii() and given.isprintable())):
+        raise EmpireError(f"{flag} must be at most {NAME_MAX} printable ASCII characters")
+    return default if given is None else given
+
+
+def _create_from_file(path: Path, wording: Wording, seeds: list[int], now: int) -> dict[str, bytes] | None:
+    answers = _numbered_answers(path)
+    place = ""
+    shown: list[str] = []
+
+    def read(secret: bool) -> str | None:
+        nonlocal place
+        number, answer = answers.pop(0) if answers else (0, None)
+        place = f"line {number}" if number else "after its last line"
+        return answer
+
+    try:
+        return create(Console(read, shown.append, wording, interactive=False), seeds, now)
+    except BadAnswer as error:
+        # EmpCre's own complaint would only say it twice, unless its words were asked for.
+        if not wording.found:
+            shown.clear()
+        raise EmpireError(f"{path}, {place}: {error}") from None
+    finally:
+        _show("".join(shown))
+
+
+def _numbered_answers(path: Path) -> list[tuple[int, str]]:
+    with path.open("rb") as file:
+        data = file.read(_LARGEST_ANSWER_FILE + 1)
+    if len(data) > _LARGEST_ANSWER_FILE:
+        raise EmpireError(f"{path}: an answer file has at most {_LARGEST_ANSWER_FILE} bytes")
+    lines = [(number, line.rstrip()) for number, line in enumerate(decode_typed(data).split("\n"), 1)]
+    answers = [(number, line) for number, line in lines if line]
+    # A blank line means nothing, except in the very place of the deity's password, before the only other one.
+    before_passwords = len(QUESTIONS) + 2
+    if len(answers) == before_passwords + 1 and answers[:-1] == lines[:before_passwords]:
+        return lines[: before_passwords + 1] + answers[-1:] if not lines[before_passwords][1] else answers
+    return answers
+
+
+def _read_typed(secret: bool) -> str | None:
+    try:
+        return getpass.getpass("") if secret and sys.stdin.isatty() else input().removesuffix("\r")
+    except EOFError:
+        return None
+
+
+def _show(text: str) -> None:
+    print(text, end="", flush=True)
+
+
+def _random_seeds() -> list[int]:
+    return [secrets.randbelow(0x10000) for _ in range(_SEEDS_TRIED)]
+
+
+def _now() -> int:
+    return from_datetime(datetime.now())

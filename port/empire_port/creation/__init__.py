@@ -1,0 +1,1 @@
+"""Making a new world, as the original's EmpCre does."""
