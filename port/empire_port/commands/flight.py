@@ -1,0 +1,168 @@
+"""Planes in the air: following a route, looking down and bombing."""
+
+from dataclasses import dataclass
+
+from empire_formats.enums import NewsType, SectorType, ShipType
+from empire_formats.records import Sector, Ship
+from empire_port import ask
+from empire_port.commands.designate import collapse_spans
+from empire_port.commands.landing import Squadron, land, tell_owner
+from empire_port.commands.route import END, VIEW, Heading, Next, follow, read_heading, take_order
+from empire_port.parse import Position
+from empire_port.player import Player
+from empire_port.rules.aircraft import bomb_damage, crash_damage, flying_cost, has_flak
+from empire_port.rules.checkpoints import passes_checkpoint
+from empire_port.rules.damage import SINKING_EFFICIENCY, Weapon, attack_ship, damage_sector, surviving
+from empire_port.rules.flak import NAVIGABLE, face_flak, has_enemies, is_hostile
+from empire_port.rules.geography import absolute
+from empire_port.rules.sector_update import access_sector
+from empire_port.rules.travel import cost_in_weather, tenths_rounded_up, weather_at
+from empire_port.rules.weather import HURRICANE
+from empire_port.terms import sector_name
+
+_BOMB = ("b", "0")
+_WORST_LOSS_IN_HURRICANE = 50
+
+
+async def fly_route(player: Player, squadron: Squadron) -> None:
+    player.line.skip_blanks()
+    await follow(player, _Flight(player, squadron, has_enemies(player)))
+
+
+@dataclass
+class _Flight:
+    player: Player
+    squadron: Squadron
+    at_war: bool  # as it was at take-off
+
+    def prompt(self) -> str:
+        squadron = self.squadron
+        fuel, place = f"{squadron.fuel // 10}.{squadron.fuel % 10}", self.player.place(*squadron.position)
+        return f"<{fuel}:{squadron.planes}:{squadron.bombs}:{place}> "
+
+    async def step(self) -> Next:
+        player, line = self.player, self.player.line
+        if take_order(line, END):
+            await land(player, self.squadron)
+            return Next.STOP
+        if take_order(line, VIEW):
+            self._look_down()
+        elif take_order(line, _BOMB):
+            await self._bomb()
+        elif (heading := read_heading(player, line)) is None or not await self._advance(heading):
+            return Next.ASK
+        return Next.STEP if self.squadron.planes else Next.STOP
+
+    def _face_flak(self) -> None:
+        if self.at_war:
+            self.squadron.planes = face_flak(self.player, self.squadron.position, self.squadron.planes)
+
+    def _look_down(self) -> None:
+        player, position = self.player, self.squadron.position
+        self._face_flak()
+        sector = player.game.sectors[player.index(*position)]
+        seen = f"{sector.efficiency // 10 * 10}% {sector_name(sector.type)}"
+        player.write(f"Current sector: {player.place(*position)}: {seen}\n")
+
+    async def _bomb(self) -> None:
+        player, squadron = self.player, self.squadron
+        self._face_flak()
+        if squadron.planes == 0:
+            player.complain(player.text("fly.no_planes_left"))
+            return
+        if squadron.bombs == 0:
+            player.complain("you have no bombs")
+            return
+        sector = access_sector(player, *squadron.position)
+        if sector.type == SectorType.SEA or (
+            sector.type in NAVIGABLE and await ask.yes(player, player.text("fly.bomb_a_ship"))
+        ):
+            await _bomb_ship(player, squadron, sector)
+        else:
+            _bomb_sector(player, squadron, sector)
+        squadron.bombs -= 1
+
+    async def _advance(self, heading: Heading) -> bool:
+        """It is the weather of the sector being left that counts."""
+        player, squadron = self.player, self.squadron
+        behind = squadron.position
+        weather = weather_at(player, behind)
+        cost = tenths_rounded_up(cost_in_weather(heading.cost(flying_cost(squadron.bombs)), weather))
+        if cost > squadron.fuel:
+            player.complain("insufficient fuel")
+            return False
+        squadron.fuel -= cost
+        squadron.position = heading.after(behind)
+        if weather <= HURRICANE:
+            _crash_in_hurricane(player, squadron, behind)
+        if squadron.planes:
+            await self._cross_defences()
+        return True
+
+    async def _cross_defences(self) -> None:
+        player, squadron = self.player, self.squadron
+        sector = access_sector(player, *squadron.position)
+        if sector.type in NAVIGABLE:
+            self._face_flak()
+        elif _is_enemy_battery(player, sector):
+            if not sector.checkpoint:
+                self._face_flak()
+            elif not await passes_checkpoint(player, *squadron.position, sector):
+                squadron.planes = face_flak(player, squadron.position, squadron.planes)
+
+
+def _is_enemy_battery(player: Player, sector: Sector) -> bool:
+    if sector.owner in (0, player.number) or player.is_deity:
+        return False
+    return has_flak(sector) and is_hostile(player, sector.owner)
+
+
+def _crash_in_hurricane(player: Player, squadron: Squadron, behind: Position) -> None:
+    """The owner of the sector ahead is told, but the wrecks fall on the one behind."""
+    left = surviving(player, squadron.planes, player.random(_WORST_LOSS_IN_HURRICANE + 1))
+    crashed, squadron.planes = squadron.planes - left, left
+    if crashed == 0:
+        return
+    sector = access_sector(player, *squadron.position)
+    if sector.owner != player.number:
+        tell_owner(player, sector.owner, squadron.position, sector, "fly.crashed_on_you", crashed)
+    if damage := crash_damage(player, crashed):
+        damage_sector(player, player.index(*behind), damage, player.number)
+    player.say("fly.lost_to_hurricane", planes=crashed)
+
+
+def _bomb_sector(player: Player, squadron: Squadron, sector: Sector) -> None:
+    position = squadron.position
+    player.write("Bombs away...\n")
+    tell_owner(player, sector.owner, position, sector, "fly.bombed_you", squadron.planes)
+    player.game.report(NewsType.BOMBED_SECTOR, player.number, sector.owner)
+    damage = bomb_damage(player, squadron.planes)
+    sector = damage_sector(player, player.index(*position), damage, player.number)
+    if sector.type == SectorType.BRIDGE_HEAD and sector.efficiency < SINKING_EFFICIENCY:
+        collapse_spans(player, *position)
+
+
+async def _bomb_ship(player: Player, squadron: Squadron, sector: Sector) -> None:
+    if sector.ship_count == 0:
+        player.say("fly.no_ships_below")
+        return
+    while True:
+        player.line.skip_blanks()
+        if (number := await ask.optional(ask.ship(player, "Bomb which ship? "))) is None:
+            player.write("OK, nothing bombed.\n")
+            return
+        if not (problem := _target_problem(player, squadron.position, player.game.ships[number])):
+            break
+        player.complain(problem)
+    player.write("Bombs away...\n")
+    attack_ship(player, number, bomb_damage(player, squadron.planes), Weapon.BOMB, player.country.name)
+
+
+def _target_problem(player: Player, position: Position, ship: Ship) -> str | None:
+    if ship.owner == 0:
+        return player.text("fly.target_sunk")
+    if (ship.row, ship.column) != absolute(player, *position):
+        return player.text("fly.target_elsewhere")
+    if ship.type == ShipType.SUBMARINE:
+        return player.text("fly.target_submerged")
+    return None
