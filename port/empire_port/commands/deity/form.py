@@ -1,0 +1,64 @@
+"""Going through a record's values one at a time, for `edit` to replace them or for `info` to show them."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from empire_formats.records import NAME_MAX
+from empire_port import ask, parse
+from empire_port.arithmetic import s32
+from empire_port.cursor import Cursor
+from empire_port.events import Prompt
+from empire_port.player import PLAIN, Player
+
+T = TypeVar("T")
+
+_TRUTHS = dict.fromkeys(("true", "yes", "ok", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
+
+
+class Field(NamedTuple):
+    name: str  # in the record
+    label: str
+    least: int
+    most: int
+
+
+class Form(NamedTuple):
+    """An empty answer keeps the old value, even one that is out of range."""
+
+    player: Player
+    read_only: bool = False
+
+    async def fill(self, record: object, fields: Iterable[Field]) -> None:
+        for name, label, least, most in fields:
+            setattr(record, name, await self.number(label, getattr(record, name), least, most))
+
+    async def number(self, label: str, old: int, least: int, most: int) -> int:
+        def read(player: Player) -> int:
+            value = s32(parse.long_number(player))
+            if not least <= value <= most:
+                raise player.refuse("value too small" if value < least else "value too large")
+            return value
+
+        return await self._offer(f"{label} ({least} - {most}): ", old, str(s32(old)), read)
+
+    async def flag(self, label: str, old: bool) -> bool:
+        def read(player: Player) -> bool:
+            truth = _TRUTHS.get(player.line.take_word().lower())
+            if truth is None:
+                raise player.refuse("unknown boolean value")
+            return truth
+
+        return await self._offer(f"{label}: ", old, str(old).lower(), read)
+
+    async def text(self, label: str, old: str, shown: str, kind: Prompt = PLAIN) -> str:
+        self.player.write(f"{label}: {shown}\n")
+        await self.player.read(f"{label}: ", kind)
+        return self.player.line.text[:NAME_MAX] or old
+
+    async def _offer(self, prompt: str, old: T, shown: str, read: Callable[[Player], T]) -> T:
+        self.player.write(f"{prompt}{shown}\n")
+        if self.read_only:
+            return old
+        self.player.line = Cursor()
+        new = await ask.optional(ask.argument(self.player, prompt, read))
+        return old if new is None else new

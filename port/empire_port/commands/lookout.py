@@ -1,0 +1,84 @@
+"""What can be seen by eye from a ship or a sector."""
+
+from empire_formats.enums import ShipType
+from empire_formats.records import Ship
+from empire_formats.world import World
+from empire_port import ask
+from empire_port.arithmetic import divide, s16, u16, u32
+from empire_port.commands.mooring import own_ship
+from empire_port.parse import Position
+from empire_port.player import Player
+from empire_port.rules.geography import DIRECTIONS, absolute, relative, squared_distance
+from empire_port.rules.sector_update import access_sector
+from empire_port.rules.ship_update import access_ship
+from empire_port.rules.weather import STORM, pressure
+from empire_port.terms import sector_name, ship_name
+
+_RANGE_FROM_LAND = 40
+_HAVE_SONAR = (ShipType.DESTROYER, ShipType.SUBMARINE)
+_SIZE_TO_SONAR = 15
+
+
+async def lookout(player: Player) -> None:
+    post = await ask.sector_or_ship(player, player.text("undersea.ask_lookout"))
+    if isinstance(post, int):
+        if own_ship(player, post):
+            ship = access_ship(player, post)
+            sight = u16(player.world.ship_lookout_range[ship.type] * ship.efficiency)
+            place = relative(player.world, player.country, ship.row, ship.column)
+            _look(player, place, sight, has_sonar=ship.type in _HAVE_SONAR)
+    elif player.game.sectors[player.index(*post)].owner != player.number:
+        player.complain(player.text("war.not_your_sector"))
+    else:
+        _look(player, post, access_sector(player, *post).efficiency * _RANGE_FROM_LAND, has_sonar=False)
+
+
+def squared_sighting_distance(world: World, sight: int, target: Ship, *, has_sonar: bool) -> int:
+    """A ship is seen if it is nearer than this. `sight` is the lookout's range times its efficiency."""
+    size = world.ship_size[target.type]
+    if target.type == ShipType.SUBMARINE:
+        size = _SIZE_TO_SONAR if has_sonar else 1
+    return divide(u32(sight**2 // 1_000_000 * size**2), world.lookout_divisor)
+
+
+def _look(player: Player, post: Position, sight: int, *, has_sonar: bool) -> None:
+    world = player.world
+    is_clear = pressure(world, *absolute(player, *post)) > STORM
+    for down, across in sorted(DIRECTIONS):
+        if is_clear or not (down and across):
+            _show_land(player, s16(post.row + down), s16(post.column + across))
+    for number in range(world.next_ship):
+        ship = player.game.ships[number]
+        if not ship.owner:
+            continue
+        row, column = relative(world, player.country, ship.row, ship.column)
+        place = Position(_toward(row, post.row, world.rows), _toward(column, post.column, world.columns))
+        reach = squared_sighting_distance(world, sight, ship, has_sonar=has_sonar)
+        if squared_distance(world, *place, *post) < reach:
+            player.write(f"{_describe(player, number, ship)} at {player.place(*place)}\n")
+
+
+def _show_land(player: Player, row: int, column: int) -> None:
+    sector = player.game.sectors[player.index(row, column)]
+    if sector.owner not in (0, player.number):
+        player.say(
+            "undersea.land_seen",
+            name=player.game.countries[sector.owner].name,
+            place=player.place(row, column),
+            efficiency=sector.efficiency // 10 * 10,
+            kind=sector_name(sector.type),
+        )
+
+
+def _toward(coordinate: int, post: int, size: int) -> int:
+    """The coordinate once round the world, if that brings it to the lookout's side of the seam."""
+    if coordinate >= s16(post + size // 2):
+        return coordinate - size
+    return coordinate + size if coordinate <= s16(post - size // 2) else coordinate
+
+
+def _describe(player: Player, number: int, ship: Ship) -> str:
+    if ship.type == ShipType.SUBMARINE:
+        return "Snorkel"
+    owner = player.game.countries[ship.owner].name
+    return f"{owner} {ship_name(ship.type)} #{number} ({ship.efficiency // 10 * 10}% efficient)"
