@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from empire_port.text import Wording
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -17,3 +19,17 @@ def shared():
 def pytest_configure(config):
     # A developer's own setting must not change what the tests see.
     os.environ.pop("EMPIRE_ORIGINAL", None)
+    if folder := os.environ.get("EMPIRE_PRINTED"):
+        note_printed_messages(config, Path(folder))
+
+
+def note_printed_messages(config, folder):
+    """For `tools/coverage_report.py`: each test process lists the catalogue messages that it rendered."""
+    printed, render = set(), Wording.render
+
+    def noting(self, message, /, **slots):
+        printed.add(message)
+        return render(self, message, **slots)
+
+    Wording.render = noting
+    config.add_cleanup(lambda: (folder / str(os.getpid())).write_text("\n".join(printed)))
