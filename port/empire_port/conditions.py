@@ -120,7 +120,7 @@ def _operand(player: Player, for_ships: bool) -> int | str:
         return number if number >= 0 else dict(enumerate(_SECTOR_UNITS, 1)).get(-number, "")
     if not "a" <= line.peek(1) <= "z":
         letters = SHIP_LETTERS if for_ships else SECTOR_LETTERS
-        # The end of the line passes for the letter after the last, which nothing matches.
+        # The end of the line passes for one more letter, after the last.
         if (letter := line.take()) not in letters:
             raise player.refuse(
                 player.text("scan.bad_ship_letter" if for_ships else "scan.bad_sector_letter")

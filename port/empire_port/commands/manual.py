@@ -7,6 +7,7 @@ from empire_port.player import Player
 from empire_port.rulesets.command import Command
 
 _COLUMN_WIDTH = 25
+_SAME_TOPIC = {"?": "commands", "list": "commands", "empcre": "hosting", "seremp": "hosting"}
 
 
 def list_commands(player: Player) -> None:
@@ -43,13 +44,20 @@ def _show_topics(player: Player, shelf: str) -> None:
         list_commands(player)
     while not player.line.at_end:
         topic = player.line.take_word()
-        page = player.wording.original_pages.get(shelf, {}).get(topic.lower()) or pages(shelf).get(
-            topic.lower()
-        )
+        page = _page(player, shelf, topic.lower())
         if page:
             show_page(player, page)
         else:
             player.write(f'No {shelf} for topic "{topic}"\n')
+
+
+def _page(player: Player, shelf: str, topic: str) -> str | None:
+    if original := player.wording.original_pages.get(shelf, {}).get(topic):
+        return original
+    page = pages(shelf).get(_SAME_TOPIC.get(topic, topic))
+    if page and shelf == "help" and (command := player.rules.commands.get(topic)):
+        return f"{_entry(command)}: {command.summary}.\n\n{page}"
+    return page
 
 
 def log(player: Player) -> None:
