@@ -17,26 +17,26 @@ from empire_bridge.hosting.visitors import TurnedAway
 from empire_bridge.transports.listeners import add_listener_flags, listening
 from empire_port.events import Interrupt, Line, Pause, Prompt
 
-EMPIRE = [sys.executable, "-m", "empire_bridge.cli.main"]
-PATIENCE = 30
+EMPIRE = [sys.executable, "-m", "empire_bridge"]
+PATIENCE = 15
 
-# Each line of founding a country and settling a sector, after the prompt that it answers.
 PASSWORD = "swordfish"
 
 
 def founding(name):
+    """Each line of founding a country and settling a sector, after the prompt that it answers."""
     return [
         ("name: ", name),
         ("? ", "y"),
         (": ", "creationpassword"),
         ("password: ", PASSWORD),
-        ("verify: ", PASSWORD),
-        ("Command: ", "move civ 0,1 20 r"),
+        (": ", PASSWORD),
+        ("Command: ", "move c 0,1 20 r"),
         (":0,2> ", "e"),
     ]
 
 
-SETTLED = "You now own sector 0,2"
+SETTLED = "Sector 0,2 is now yours."
 
 
 def wait_for(condition):
@@ -211,9 +211,9 @@ def listening_to(gate, *flags):
 
 
 def new_game(folder):
-    """A world in which the first few countries can each settle the sector at 0,2."""
+    """A world in which the first country can settle the sector at 0,2."""
     game = folder / "game.db"
-    subprocess.run([*EMPIRE, "new", game, "--size", "32", "--seed", "1"], check=True, capture_output=True)
+    subprocess.run([*EMPIRE, "new", game, "--size", "32", "--seed", "5"], check=True, capture_output=True)
     return game
 
 

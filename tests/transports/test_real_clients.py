@@ -51,7 +51,7 @@ def at_a_keyboard(*command):
 def found_and_move(caller, frame=bytes):
     caller.converse(founding("Avalon"), frame)
     caller.until(frame(f"e\r\n{SETTLED}\r\n".encode()))
-    assert caller.heard.count(frame(b"move civ 0,1 20 r")) == 1
+    assert caller.heard.count(frame(b"move c 0,1 20 r")) == 1
     assert frame(PASSWORD.encode()) not in caller.heard and frame(b"creationpassword") not in caller.heard
 
 
@@ -98,7 +98,7 @@ def test_rfc2217_with_a_carrier_drop_in_the_middle_of_a_move(game):
         modem.answer()
         caller.send(b"", b"\r")
         found_and_move(caller)
-        caller.converse([("Command: ", "move civ 0,0 10 r")])
+        caller.converse([("Command: ", "move c 0,0 10 r")])
         caller.until(b":0,1> ")
         modem.set_carrier(False)
         wait_for(lambda: modem.dtr_changes == [True, False, True])

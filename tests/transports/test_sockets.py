@@ -212,6 +212,17 @@ def test_rlogin_refuses_anything_else(opening):
         assert b"rlogin" in caller.until_closed() and not game.visits
 
 
+def test_unfinished_handshakes_count_against_an_address():
+    with (
+        listening_to(Parrot(connections_per_address=1), "--rlogin", "0") as (address,),
+        Caller.dial(address) as first,
+        Caller.dial(address) as second,
+    ):
+        assert second.until_closed() == b""
+        first.send(RLOGIN)
+        first.until(b"> ")
+
+
 @pytest.mark.parametrize("encoding", ["latin-1", "cp437", "utf-8"])
 def test_the_game_holds_latin_1_whatever_the_terminal(encoding):
     with calling("raw", f"encoding={encoding}") as (game, caller):

@@ -170,7 +170,7 @@ def test_a_telegram_is_only_text_and_draws_nothing(browser, places):
 
 @pytest.mark.parametrize(
     "typed",
-    ["map -1:1,-1:2", "map -12:-10,-33:-9 compressed", "map -12,-12", "map 12,12", "map -101:-99,98:101"],
+    ["map -1:1,-1:2", "map -12:-10,-33:-9 compressed", "map -12,-27", "map 12,27", "map -101:-99,98:101"],
 )
 def test_the_live_map_reads_every_layout_of_margin(browser, deity, typed):
     caller, page = deity

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import cast
 
+from empire_bridge.hosting.limits import USUAL_CONNECTIONS_PER_ADDRESS
 from empire_bridge.hosting.visitors import Gate, Origin
 from empire_bridge.transports import framing, telnet
 from empire_bridge.transports.settings import LineSettings
@@ -24,6 +25,13 @@ class Callers:
         self.connections: set[RawConnection] = set()
         self.buffer = memoryview(bytearray(_LARGEST_READ))
 
+    def are_too_many(self, address: str) -> bool:
+        """The hub counts only visits, so the limits are applied here to those still shaking hands."""
+        limits = self.gate.limits
+        waiting = sum(caller.address == address and caller.is_waiting for caller in self.connections)
+        most = limits.connections_per_address or USUAL_CONNECTIONS_PER_ADDRESS
+        return waiting > most or len(self.connections) > limits.connections
+
 
 class RawConnection(asyncio.BufferedProtocol):
     """Every byte is data, as on an emulator's serial port."""
@@ -32,16 +40,22 @@ class RawConnection(asyncio.BufferedProtocol):
     largest_write = 64 * 1024
 
     def __init__(self, callers: Callers) -> None:
+        self.address = ""
         self._callers = callers
         self._terminal: Terminal | None = None
         self._handshake = b""
         self._timer: asyncio.TimerHandle | None = None
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._terminal is None
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self.address = (transport.get_extra_info("peername") or [""])[0]
         self._callers.connections.add(self)
         self._begin()
-        if self._terminal is None and len(self._callers.connections) > self._callers.gate.limits.connections:
+        if self.is_waiting and self._callers.are_too_many(self.address):
             self.abort()
 
     def get_buffer(self, sizehint: int) -> memoryview:
@@ -123,9 +137,8 @@ class RawConnection(asyncio.BufferedProtocol):
     def _open(self, settings: LineSettings, name_hint: bytes = b"") -> Terminal:
         if self._timer:
             self._timer.cancel()
-        peer = self._transport.get_extra_info("peername")
         terminal = self._terminal = Terminal(self, self._callers.gate, settings)
-        terminal.open(Origin(self.kind, peer[0] if peer else ""), name_hint)
+        terminal.open(Origin(self.kind, self.address), name_hint)
         return terminal
 
     def _receive(self, terminal: Terminal, data: bytes) -> None:

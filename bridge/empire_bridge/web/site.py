@@ -1,7 +1,6 @@
 """The web server: the page, its files and its WebSocket."""
 
 import asyncio
-import weakref
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Self
@@ -34,7 +33,7 @@ class Site:
         self._hub = hub
         self._settings = settings
         self._loopback_only = guards.is_loopback(host)
-        self._silent: weakref.WeakSet[web.RequestHandler] = weakref.WeakSet()
+        self._silent: set[web.RequestHandler] = set()
         self._runner = web.AppRunner(
             self.app, access_log=None, keepalive_timeout=_REQUEST_SECONDS, shutdown_timeout=1
         )
