@@ -10,9 +10,10 @@ from empire_port.cursor import Cursor
 from empire_port.login import check_password
 from empire_port.parse import Position
 from empire_port.player import Cancelled, Player
-from empire_port.rules.geography import abandon, as_seen_by, defender_code, defender_of
+from empire_port.rules.geography import as_seen_by, defender_code, defender_of
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
+from empire_port.rules.territory import count_own_sectors, hand_over, set_own_status
 
 _FURTHEST_DEFENDER = 7
 
@@ -136,8 +137,7 @@ async def grant(player: Player) -> None:
         return
     game = player.game
     with game.sectors.edit(player.index(*place)) as sector:
-        abandon(sector)
-        sector.owner = heir
+        hand_over(sector, heir, sector.last_update)
     with game.countries.edit(heir) as country:
         country.sector_count += 1
     count_sector_given_up(player, "sectors.granted_last")
@@ -161,11 +161,8 @@ def _obstacle_to_grant(player: Player, place: Position, heir: int) -> str | None
 
 def count_sector_given_up(player: Player, last_words: str) -> None:
     """The player has one sector fewer. With none, the country is at an end."""
-    own = player.country
-    with player.game.countries.edit(player.number) as country:
-        own.sector_count = country.sector_count = u16(country.sector_count - 1)
-        if country.sector_count == 0:
-            own.status = country.status = Status.DEAD
-    if own.status == Status.DEAD:
+    if count_own_sectors(player, -1).sector_count == 0:
+        set_own_status(player, Status.DEAD)
+    if player.country.status == Status.DEAD:
         player.say(last_words)
         player.game.report(NewsType.DISSOLVED, player.number)

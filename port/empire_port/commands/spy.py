@@ -13,6 +13,7 @@ from empire_port.rules.geography import abandon, as_seen_by
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import set_stock, stock
+from empire_port.rules.territory import is_deserted
 from empire_port.terms import sector_name
 
 
@@ -82,7 +83,7 @@ def _lose_soldier(player: Player, home: Position) -> None:
     sector = update_sector(player, *home)
     if military := stock(sector, Item.MILITARY):
         set_stock(sector, Item.MILITARY, military - 1)
-        if military == 1 and stock(sector, Item.CIVILIANS) == 0:
+        if is_deserted(sector):
             player.write(f"You have deserted sector{player.place(*home)}!\n")
             abandon(sector)
     player.game.sectors[player.index(*home)] = sector

@@ -11,6 +11,7 @@ from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES
 
 _MOST_PRODUCTION = 127
+_ORE = Item.ORE
 
 
 def interest(world: World, bundles_of_bars: int, etus: int) -> int:
@@ -118,9 +119,9 @@ def _mine(shift: Shift, world: World) -> None:
     if sector.price:
         _sell(shift, mined)
     elif shift.country.money > 0:
-        ore = sector.bundles[Item.ORE]
+        ore = sector.bundles[_ORE]
         if ore != MOST_BUNDLES:
-            sector.bundles[Item.ORE] = min(MOST_BUNDLES, ore + mined)
+            sector.bundles[_ORE] = min(MOST_BUNDLES, ore + mined)
         elif mined and shift.remarks:
             shift.player.say("update.mine_is_full", place=shift.place)
 
@@ -141,9 +142,9 @@ def _assemble(sector: Sector, item: Item, cost: int) -> int:
 
 def _refine_ore(shift: Shift, scale: int) -> None:
     sector = shift.sector
-    ore = min_u16(shift.work * scale // 100 * sector.efficiency // 100, sector.bundles[Item.ORE])
+    ore = min_u16(shift.work * scale // 100 * sector.efficiency // 100, sector.bundles[_ORE])
     if ore:
-        sector.bundles[Item.ORE] -= _produce(shift, ore, units_each=1)
+        sector.bundles[_ORE] -= _produce(shift, ore, units_each=1)
 
 
 def _produce(shift: Shift, material: int, units_each: int) -> int:

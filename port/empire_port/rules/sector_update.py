@@ -45,15 +45,18 @@ def update_sector(player: Player, row: int, column: int) -> Sector:
         return sector
     etus = min((now - last) // world.seconds_per_etu, _LONGEST_SHIFT)
     work, owner = etus * workers, sector.owner
-    if work < (_LEAST_WORK if owner == player.number else _LEAST_FOREIGN_WORK):
+    is_mine = owner == player.number
+    if work < (_LEAST_WORK if is_mine else _LEAST_FOREIGN_WORK):
         return sector
 
-    if owner == player.number:
+    if is_mine:
         country, accounts = player.country, player.accounts
     else:
         country, accounts = player.game.countries[owner], Accounts()
     efficiency, civilians = sector.efficiency, sector.bundles[_CIVILIANS]
-    shift = Shift(player, sector, row, column, etus, work, owner, country, accounts, efficiency, civilians)
+    shift = Shift(
+        player, sector, row, column, etus, work, owner, is_mine, country, accounts, efficiency, civilians
+    )
     screen = player.screen
     was_held, screen.held = screen.held, True
     _work(shift, world, pressure(world, *divmod(index, world.columns)))

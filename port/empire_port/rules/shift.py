@@ -23,15 +23,12 @@ class Shift:
     etus: int
     work: int
     owner: int
+    is_mine: bool
     country: Country
     accounts: Accounts  # the player's own, or a spare one if the sector is foreign
     efficiency: int
     civilians: int
     earnings: int = 0
-
-    @property
-    def is_mine(self) -> bool:
-        return self.owner == self.player.number
 
     @property
     def remarks(self) -> bool:

@@ -1,7 +1,7 @@
 """Bringing a ship up to the present."""
 
 from empire_formats.enums import NewsType, ShipType
-from empire_formats.records import Ship
+from empire_formats.records import UNASSIGNED, Ship
 from empire_formats.world import World
 from empire_port import post
 from empire_port.arithmetic import min_s16, s8, u8, u16, u32
@@ -69,12 +69,21 @@ def storm_damage(player: Player, number: int, ship: Ship) -> Ship:
     post.notify(player, ship.owner, notice + " It sinks!" if sinks else notice)
     screen.held = was_held
     if sinks:
-        remove_from_fleet(player, ship.owner, number, ship)
+        if not _wreck_stays_in_fleet(player, ship):
+            remove_from_fleet(player, ship.owner, number, ship)
         with game.sectors.edit(absolute_index(world, ship.row, ship.column)) as sector:
             sector.ship_count -= 1
         ship.owner = 0
     game.ships[number] = ship
     return ship
+
+
+def _wreck_stays_in_fleet(player: Player, ship: Ship) -> bool:
+    """The original takes a foreign ship's fleet letter from the time on the telegram that it has just sent.
+
+    For one second in 256 that says "no fleet". At any other, its client is thrown out.
+    """
+    return ship.owner != player.number and u8(player.now) == ord(UNASSIGNED)
 
 
 def _remark_on_weather(player: Player, number: int, ship: Ship, *, halted: bool) -> None:

@@ -1,10 +1,11 @@
 """One high and one low, which wander over the world by a generator of their own."""
 
+from functools import cache, lru_cache
+
 from empire_formats.world import Weather, World
 from empire_port.arithmetic import divide, s16, u32
 from empire_port.chance import Generator
 from empire_port.player import Player
-from empire_port.rules.geography import squared_distance
 
 # Pressures at or below which work is slowed, is stopped, and is undone.
 STORM = -7
@@ -62,12 +63,27 @@ def step_weather(world: World, weather: Weather) -> None:
 
 def pressure(world: World, row: int, column: int) -> int:
     """At an absolute position. Each centre's effect halves where the squared distance equals `world.rows`."""
-    weather, rows = world.weather, world.rows
-    to_high = squared_distance(world, row, column, weather.high_row // 4, weather.high_column // 4)
-    to_low = squared_distance(world, row, column, weather.low_row // 4, weather.low_column // 4)
-    high = divide(s16(weather.high_pressure * rows * 10), s16(to_high + rows))
-    low = divide(s16(weather.low_pressure * rows * 10), s16(to_low + rows))
-    return divide(high + low, 10)
+    weather, rows, columns = world.weather, world.rows, world.columns
+    down, across = _squares(rows), _squares(columns)
+    to_high = (
+        down[(row - weather.high_row // 4) % rows] + across[(column - weather.high_column // 4) % columns]
+    )
+    to_low = down[(row - weather.low_row // 4) % rows] + across[(column - weather.low_column // 4) % columns]
+    return divide(
+        _effect(weather.high_pressure, to_high, rows) + _effect(weather.low_pressure, to_low, rows), 10
+    )
+
+
+@lru_cache(maxsize=4096)
+def _effect(strength: int, squared_distance: int, rows: int) -> int:
+    """In tenths."""
+    return divide(s16(strength * rows * 10), s16(squared_distance + rows))
+
+
+@cache
+def _squares(size: int) -> list[int]:
+    """The squared distance the short way round, for each offset."""
+    return [min(offset, size - offset) ** 2 for offset in range(size)]
 
 
 def _veer(chance: Generator, speed: int) -> int:
