@@ -255,8 +255,21 @@ def _face_covering_fire(player: Player, battery: _Battery, target: Position, ene
     if isinstance(battery, _Warship):
         battery.suffer(damage, enemy)
     else:
-        # The original mixes up the two sectors, so the defender shells what it was meant to protect.
-        damage_sector(player, player.index(*target), damage, enemy)
+        _misdirect_covering_fire(player, battery.position, target, damage, enemy)
+
+
+def _misdirect_covering_fire(
+    player: Player, fortress: Position, target: Position, damage: int, enemy: int
+) -> None:
+    """The original mixes up the two sectors, so the shot falls on what it was meant to protect.
+
+    If that kills the last people there, the ruin is also written over the attacker's fortress.
+    """
+    sectors, index = player.game.sectors, player.index(*target)
+    was_owned = sectors[index].owner != 0
+    ruin = damage_sector(player, index, damage, enemy)
+    if was_owned and ruin.owner == 0:
+        sectors[player.index(*fortress)] = ruin
 
 
 def _distance(player: Player, battery: _Battery, other: Position) -> int:
