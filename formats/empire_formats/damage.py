@@ -47,11 +47,14 @@ class Damage:
 
 
 def salvage(
-    files: Files, edition: Edition, holes: Mapping[str, Sequence[range]] | None = None
+    files: Files, edition: Edition, holes: Mapping[str, Sequence[range]] | None = None, counted: bool = True
 ) -> tuple[dict[str, bytes], list[Damage]]:
-    """The game with its damage mended, and what that took. `holes` are spans known to be unreadable."""
+    """The game with its damage mended, and what that took. `holes` are spans known to be unreadable.
+
+    With `counted`, a file that has fewer records than the world counts is taken to have been cut short.
+    """
     mender = _Mender(files, edition, holes or {})
-    mender.mend()
+    mender.mend(counted)
     return mender.files, mender.damage
 
 
@@ -68,6 +71,16 @@ def forget_missing_telegrams(files: Files, edition: Edition) -> tuple[dict[str, 
         if country.telegrams_end and names.telegrams(number) not in files:
             _cut_telegrams(result, edition, number, 0)
             notes.append(f"{names.telegrams(number)} is missing, so that country's telegrams start afresh.")
+    return result, notes
+
+
+def fill_to_counters(files: Files, edition: Edition) -> tuple[dict[str, bytes], list[str]]:
+    """A deity can set a counter past the end of its file. The original would stop on reading there."""
+    result, notes, world = dict(files), [], edition.read_world(files)
+    for name, counter in COUNTERS.items():
+        if (missing := getattr(world, counter) - len(edition.read(files, name))) > 0:
+            result[name] = files[name] + _stand_in(name, edition.record_type(name))[0] * missing
+            notes.append(f"Added {missing} unused records to {name}, to match the world's count.")
     return result, notes
 
 
@@ -91,6 +104,26 @@ def _records(first: int, last: int) -> str:
     return f"record {first}" if first == last else f"records {first} to {last}"
 
 
+def _stand_in(name: str, record_type: Any) -> tuple[bytes, str]:
+    """Records are known by their place in the file, so a lost one leaves a harmless one behind."""
+    idle = {"status": Status.IDLE, "fleets": [NO_FLEET] * len(FLEET_LETTERS)}
+    sea = {"type": SectorType.SEA, "defender": NO_DEFENDER, "direction": [NO_DELIVERY] * 7}
+    stand_ins: dict[str, tuple[dict[str, Any], str]] = {
+        names.COUNTRIES: (idle, "replaced by an unclaimed country"),
+        names.SECTORS: (sea, "replaced by sea"),
+        names.SHIPS: ({"fleet": UNASSIGNED}, "replaced by a sunken ship"),
+        names.FLEETS: ({}, "replaced by an empty fleet"),
+        names.LOANS: ({"state": LoanState.DECLINED}, "replaced by a declined loan"),
+        names.OFFERS: ({"state": OfferState.NONE}, "replaced by a withdrawn offer"),
+    }
+    if name not in stand_ins:
+        return b"", "dropped"
+    (values, outcome), blank = stand_ins[name], record_type.blank()
+    for field, value in values.items():
+        setattr(blank, field, value)
+    return record_type.codec.encode(blank), outcome
+
+
 class _Mender:
     def __init__(self, files: Files, edition: Edition, holes: Mapping[str, Sequence[range]]) -> None:
         self.files = dict(files)
@@ -99,13 +132,14 @@ class _Mender:
         self._holes = holes
         self._world = self._sound_world()
 
-    def mend(self) -> None:
+    def mend(self, counted: bool) -> None:
         world = self._world
         self._mend_array(names.WORLD, 1, exact=True)
         self._mend_array(names.COUNTRIES, COUNTRY_MAX, exact=True)
         self._mend_array(names.SECTORS, world.rows * world.columns, exact=True)
         for name, counter in COUNTERS.items():
-            self._mend_array(name, getattr(world, counter))
+            count, present = getattr(world, counter), len(self._edition.read(self.files, name))
+            self._mend_array(name, count if counted else min(count, present))
         for name in list(self.files):
             kind = split_numbered(name)[0]
             if kind == "news":
@@ -141,7 +175,7 @@ class _Mender:
         record_type = self._edition.record_type(name)
         assert record_type is not None
         size, data = record_type.codec.size, self.files.get(name, b"")
-        stand_in, outcome = self._stand_in(name, record_type)
+        stand_in, outcome = _stand_in(name, record_type)
         whole, extra = divmod(len(data), size)
         if whole < count:
             found = f"the file ends after {len(data)}" if name in self.files else "the file is missing"
@@ -197,25 +231,6 @@ class _Mender:
                     if value > most:
                         bad.setdefault(number, f"expected {field.name} from 0 to {most}, found {value}")
         return bad
-
-    def _stand_in(self, name: str, record_type: type[Any]) -> tuple[bytes, str]:
-        """Records are known by their place in the file, so a lost one leaves a harmless one behind."""
-        idle = {"status": Status.IDLE, "fleets": [NO_FLEET] * len(FLEET_LETTERS)}
-        sea = {"type": SectorType.SEA, "defender": NO_DEFENDER, "direction": [NO_DELIVERY] * 7}
-        stand_ins: dict[str, tuple[dict[str, Any], str]] = {
-            names.COUNTRIES: (idle, "replaced by an unclaimed country"),
-            names.SECTORS: (sea, "replaced by sea"),
-            names.SHIPS: ({"fleet": UNASSIGNED}, "replaced by a sunken ship"),
-            names.FLEETS: ({}, "replaced by an empty fleet"),
-            names.LOANS: ({"state": LoanState.DECLINED}, "replaced by a declined loan"),
-            names.OFFERS: ({"state": OfferState.NONE}, "replaced by a withdrawn offer"),
-        }
-        if name not in stand_ins:
-            return b"", "dropped"
-        (values, outcome), blank = stand_ins[name], record_type.blank()
-        for field, value in values.items():
-            setattr(blank, field, value)
-        return record_type.codec.encode(blank), outcome
 
     def _mend_telegrams(self, name: str) -> None:
         data, end = self.files[name], live_end(self.files, self._edition, name)

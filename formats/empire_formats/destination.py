@@ -1,4 +1,4 @@
-"""Writing a result so that it appears whole or not at all, and never in place of something else."""
+"""Writing a result so that it appears whole or not at all, and overwrites nothing by accident."""
 
 import os
 import re
@@ -35,6 +35,12 @@ def write_file(path: Path, data: bytes) -> None:
             # The name was taken meanwhile, or this file system has no links.
             refuse_existing(path)
             staged.rename(path)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    with _staged(path) as staged:
+        _write_durably(staged, data)
+        staged.replace(path)
 
 
 def write_folder(path: str | os.PathLike[str], files: Files) -> None:

@@ -1,10 +1,10 @@
 """The editions whose saves can be read, and which records each file of a game holds."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from empire_formats import enums, names, records, records_2_2w, world
 from empire_formats.codec import Field, Record
@@ -12,6 +12,7 @@ from empire_formats.errors import EmpireError
 from empire_formats.records import COUNTRY_MAX, TELEGRAM_MAX, TelegramHead
 
 Files = Mapping[str, bytes]
+_T = TypeVar("_T")
 
 _NUMBERED = re.compile(r"(news|prop)\.(0|[1-9][0-9]{0,9})|(telegrams)\.([0-3][0-9]|4[0-4])")
 _XMODEM_BLOCK = 128
@@ -128,12 +129,17 @@ def live_end(files: Files, edition: Edition, file_name: str) -> int:
     return len(files[file_name])
 
 
-@cache
+def once_per_type(function: Callable[[Any], _T]) -> Callable[[Any], _T]:
+    """`cache`, whose own signature makes mypy reject a class as the argument."""
+    return cache(function)
+
+
+@once_per_type
 def fields_of(record_type: type[Record]) -> dict[str, Field]:
     return {field.name: field for field in record_type.codec.fields()}
 
 
-@cache
+@once_per_type
 def padding_of(record_type: type[Record]) -> list[int]:
     fields = fields_of(record_type).values()
     used = {offset for field in fields for offset in range(field.offset, field.offset + field.size)}

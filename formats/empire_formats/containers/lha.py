@@ -71,6 +71,8 @@ def _read_header(data: bytes, offset: int) -> _Header:
     name = extensions.get(_NAME_EXTENSION, name).partition(b"\0")[0]
     stored = (extensions.get(_FOLDER_EXTENSION, b"") + b"/" + name).replace(b"\xff", b"/")
     (crc,) = struct.unpack_from("<H", data, crc_at)
+    # Some mark a folder only by the ending of its name.
+    method = b"-lhd-" if stored.endswith((b"/", b"\\")) else method
     return _Header(method.decode(), split_path(stored.decode("latin-1")), size, crc, start, end)
 
 
