@@ -1,7 +1,7 @@
 """Moving every stored time, so that a game taken up years later carries on where it stopped."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from empire_formats import names
 from empire_formats.codec import Record
@@ -11,6 +11,7 @@ from empire_formats.records import PowerHead, TelegramHead
 
 TIME_FIELDS = frozenset({"last_run", "created", "last_update", "last_on", "last_payment", "due", "time"})
 
+_MAY_LIE_AHEAD = ("due", "weather.last_update")
 _TIME = struct.Struct(">I")
 # Zero means "never" and stays zero. The other values turn like a dial, so any shift can be undone.
 _OTHER_TIMES = 0xFFFFFFFF
@@ -26,8 +27,7 @@ def last_activity(files: Files, edition: Edition) -> int:
     return max(
         int(_TIME.unpack_from(data, offset)[0])
         for name, data in files.items()
-        if name != names.LOANS  # a loan's due date lies ahead
-        for offset in _time_offsets(files, edition, name)
+        for offset in _time_offsets(files, edition, name, except_for=_MAY_LIE_AHEAD)
     )
 
 
@@ -54,7 +54,9 @@ def _renamed(name: str, days: int) -> str:
     return renamed
 
 
-def _time_offsets(files: Files, edition: Edition, name: str) -> Iterator[int]:
+def _time_offsets(
+    files: Files, edition: Edition, name: str, except_for: Collection[str] = ()
+) -> Iterator[int]:
     data = files[name]
     record_type: type[Record] | None = edition.record_type(name)
     if record_type:
@@ -67,5 +69,5 @@ def _time_offsets(files: Files, edition: Edition, name: str) -> Iterator[int]:
     else:
         return
     for field in fields_of(record_type).values():
-        if field.name.rpartition(".")[2] in TIME_FIELDS:
+        if field.name.rpartition(".")[2] in TIME_FIELDS and field.name not in except_for:
             yield from (start + field.offset for start in starts)

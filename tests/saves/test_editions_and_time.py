@@ -8,7 +8,7 @@ from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W
 from empire_formats.enums import NewsType, SectorType
 from empire_formats.errors import EmpireError
 from empire_formats.records import PowerHead, TelegramHead
-from empire_formats.times import shift_days
+from empire_formats.times import last_activity, shift_days
 from support.saves import MARCH_1990, edited, files_in, made, put, random_game, small_game
 
 DAY = 48 * 1800
@@ -117,6 +117,12 @@ def test_the_shift_can_be_declined_or_asked_for(folder, tmp_path):
     assert load(tmp_path / "live").files == small_game()
     convert(folder, tmp_path / "today", "amiga-2.0", time="now")
     assert clock.from_datetime(datetime.now()) - load(tmp_path / "today").world.last_run < DAY + 60
+
+
+def test_weather_worked_out_ahead_and_a_loans_due_date_are_not_activity():
+    weather = AMIGA_2_0.read_world(small_game()).weather
+    weather.last_update = MARCH_1990 + 1799
+    assert last_activity(edited(small_game(), "empire.world", 0, weather=weather), AMIGA_2_0) == MARCH_1990
 
 
 def test_the_weathers_time_moves_too(shared):
