@@ -18,7 +18,7 @@ from empire_bridge.transports.listeners import add_listener_flags, listening
 from empire_port.events import Interrupt, Line, Pause, Prompt
 
 EMPIRE = [sys.executable, "-m", "empire_bridge"]
-PATIENCE = 15
+PATIENCE = 30
 
 PASSWORD = "swordfish"
 

@@ -63,7 +63,8 @@ class Player:
         for prompt, answer in dialogue:
             expect(self.screen).to_have_text(re.compile(re.escape(prompt.strip()) + r"\s*$"))
             before = self.screen.text_content()
-            self.page.keyboard.type(answer)
+            self.page.keyboard.insert_text(answer[:-1])
+            self.page.keyboard.type(answer[-1])
             self.page.keyboard.press("Enter")
             expect(self.screen).not_to_have_text(before)
 

@@ -9,13 +9,13 @@ const KINDS = {
   "s": ["sanctuary", "#f4efdc"],
   "c": ["capital", "#ffb238"],
   "u": ["urban area", "#f0c9a0"],
-  "d": ["defence plant", "#ee8f6a"],
+  "d": ["defense plant", "#ee8f6a"],
   "i": ["shell industry", "#e3a6a1"],
   "m": ["mine", "#c39a6b"],
   "g": ["gold mine", "#f2dc5d"],
-  "h": ["harbour", "#63c7e0"],
+  "h": ["harbor", "#63c7e0"],
   "w": ["warehouse", "#c9c08a"],
-  "t": ["technical centre", "#b59cf0"],
+  "t": ["technical center", "#b59cf0"],
   "f": ["fortress", "#f07f9e"],
   "r": ["research lab", "#dba5ee"],
   "+": ["highway", "#b4bcc6"],
@@ -70,6 +70,7 @@ export class Atlas {
       if (!STEPS[event.key]) return;
       event.preventDefault();
       this.#choose(this.#chosen.row + STEPS[event.key][0], this.#chosen.column + STEPS[event.key][1]);
+      this.#centre();
     });
   }
 
@@ -155,6 +156,15 @@ export class Atlas {
     pen.font = `bold ${Math.max(8, Math.round(cell * 0.52))}px ui-monospace, Menlo, Consolas, monospace`;
     this.#sectors.forEach((sector) => this.#drawSector(sector));
     this.#drawSector(this.#chosen);
+    this.#centre();
+  }
+
+  // A map too large for its panel scrolls.
+  #centre() {
+    const { top, left, cell } = this.#frame;
+    const chart = byId("chart");
+    chart.scrollLeft = MARGIN + (this.#chosen.column - left) * cell - chart.clientWidth / 2;
+    chart.scrollTop = MARGIN + (this.#chosen.row - top) * cell - chart.clientHeight / 2;
   }
 
   #drawMargins(pen) {
@@ -187,7 +197,7 @@ export class Atlas {
         pen.globalAlpha = 0.2;
         pen.fillRect(x + size * 0.15, y + size * 0.82, length, size * 0.06);
         pen.globalAlpha = 0.8;
-        pen.fillRect(x + size * 0.15, y + size * 0.82, (length * Math.min(100, sector.figures.eff)) / 100, size * 0.06);
+        pen.fillRect(x + size * 0.15, y + size * 0.82, (length * sector.figures.eff) / 100, size * 0.06);
         pen.globalAlpha = 1;
       }
     }
