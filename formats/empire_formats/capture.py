@@ -11,7 +11,8 @@ from empire_formats.records_2_2w import SECTOR_LETTERS
 
 _WITHOUT_PARITY = bytes(byte & 0x7F for byte in range(256))
 # Terminal codes, padding, flow control and the bell can fall anywhere, even inside a line.
-_UNSEEN = re.compile(rb"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\0-\x09\x0b\x0c\x0e-\x1f\x7f]+")
+_TERMINAL_CODE = re.compile(rb"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_CONTROLS = bytes({*range(0x20), 0x7F} - set(b"\r\n"))
 
 _START = rb"[0-9A-F]{4}[" + re.escape(SECTOR_LETTERS.encode()) + rb"]"
 _WHOLE_LINE = re.compile(_START + rb"[0-9A-F]{47}[01]{2}(?:[0-9A-F]{14})?(?![0-9A-F])")
@@ -59,7 +60,7 @@ def _plain(data: bytes) -> bytes:
     """Seven-bit text. Dropping the NULs also turns UTF-16 into it."""
     for mark in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         data = data.removeprefix(mark)
-    text = _UNSEEN.sub(b"", data.translate(_WITHOUT_PARITY))
+    text = _TERMINAL_CODE.sub(b"", data.translate(_WITHOUT_PARITY)).translate(None, _CONTROLS)
     return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n") + b"\n"
 
 

@@ -85,6 +85,16 @@ def test_a_game_played_here_is_exported_and_reads_back_equal(shared, tmp_path):
     assert read_game(tmp_path / "again").files == played
 
 
+def test_a_country_that_was_on_when_the_amiga_stopped_can_play_again(shared, tmp_path):
+    files = files_in(shared / "saves/compiled-2.0")
+    for number in (1, 2):
+        files = edited(files, "empire.country", number, logged_on=True)
+    convert(put(tmp_path / "old", files), tmp_path / "live", clear_passwords=True)
+    assert "Avalon off at" in play(tmp_path / "live", "Avalon", "pw", "bye")
+    convert(tmp_path / "live", tmp_path / "back", "amiga-2.0")
+    assert [country.logged_on for country in load(tmp_path / "back").countries] == [False, False, True]
+
+
 def test_a_hashed_game_keeps_its_passwords_through_json_and_gets_new_ones_for_an_amiga(shared, tmp_path):
     convert(shared / "saves/compiled-2.0", tmp_path / "live")
     convert(tmp_path / "live", tmp_path / "game.json")

@@ -12,6 +12,7 @@ from empire_formats import clock, names, times
 from empire_formats.damage import fill_to_counters, forget_missing_telegrams
 from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, Edition, split_numbered
 from empire_formats.errors import EmpireError
+from empire_formats.logins import log_everyone_off, restore_logins
 from empire_formats.translation import SetAside, to_2_0, to_2_2w
 from empire_port.rulesets import ruleset
 
@@ -19,6 +20,7 @@ TimeChoice = Literal["auto", "now", "keep"]
 TIMES: tuple[str, ...] = get_args(TimeChoice)
 
 DAYS_SHIFTED = "days_shifted"
+_LOGGED_ON = "was_logged_on"
 _SET_ASIDE = AMIGA_2_2W.name
 _PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _ORIGINAL_FILES = (*names.REQUIRED, *names.HOST_TEXTS, names.POWER, names.LOG, names.PATHS)
@@ -31,6 +33,7 @@ class Draft:
     files: dict[str, bytes]
     edition: Edition
     settings: Settings
+    is_from_amiga: bool
     notes: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     new_passwords: dict[str, str] = field(default_factory=dict)
@@ -40,7 +43,9 @@ class Draft:
         settings = save.settings or Settings()
         if is_hashed(settings) and save.edition is not AMIGA_2_0:
             raise EmpireError(f"settings.salt: a game in the layout of {save.edition.name} has no digests")
-        return cls(save.files, save.edition, replace(settings, extras=dict(settings.extras)))
+        return cls(
+            save.files, save.edition, replace(settings, extras=dict(settings.extras)), save.settings is None
+        )
 
     @property
     def extras(self) -> dict[str, Any]:
@@ -63,6 +68,8 @@ def for_live_game(draft: Draft, time: TimeChoice, clear_passwords: bool) -> None
         )
     draft.files, notes = forget_missing_telegrams(draft.files, draft.edition)
     draft.notes += notes
+    if draft.is_from_amiga:
+        _free_countries(draft)
     if draft.settings.original:
         draft.notes.append(f"The game takes its wording and manual from {draft.settings.original}.")
     if time != "keep":
@@ -89,6 +96,8 @@ def for_amiga(draft: Draft, edition: Edition | None, time: TimeChoice) -> None:
     # What was set aside has the times of before the shift, so the layout changes with the shift undone.
     days = _days_shifted(draft)
     draft.files = times.shift_days(draft.files, draft.edition, -days) if days else draft.files
+    if isinstance(marks := draft.extras.pop(_LOGGED_ON, None), dict) and draft.edition is AMIGA_2_0:
+        draft.files = restore_logins(draft.files, marks)
     _change_layout(draft, edition or (AMIGA_2_2W if _SET_ASIDE in draft.extras else draft.edition))
     if time == "auto":
         _note_shift_undone(draft, days)
@@ -105,6 +114,13 @@ def set_time_for_export(draft: Draft, time: TimeChoice) -> None:
     elif time == "auto" and (days := _days_shifted(draft)):
         draft.files = times.shift_days(draft.files, draft.edition, -days)
         _note_shift_undone(draft, days)
+
+
+def _free_countries(draft: Draft) -> None:
+    draft.files, marks = log_everyone_off(draft.files)
+    if marks:
+        draft.extras[_LOGGED_ON] = marks
+        draft.notes.append(f"Logged off the countries that were on when it was saved: {', '.join(marks)}.")
 
 
 def _refuse_other_rules(draft: Draft) -> None:
