@@ -25,7 +25,7 @@ def game(tmp_path):
 
 def test_a_host_looks_after_a_running_game(game, tmp_path):
     with Server(game) as server, server.call() as one, server.call() as two:
-        one.log_in("C1").ask("move ore 0,0 7 r", "> ")
+        one.log_in("C1").ask("move o 0,0 7 r", "> ")
         two.log_in("C2")
         assert re.search(r"@1 +1 C1 .* raw 127.0.0.1\n@2 +2 C2 ", empire("host", game, "who").stdout)
 
@@ -77,7 +77,7 @@ def test_the_server_outlives_its_standard_input_and_stops_when_told(game):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_hosts_texts_are_shown_however_they_were_saved(game, tmp_path, encoding):
     for name in ("greeting", "logMess", "empire.hangMess"):
-        (tmp_path / "text").write_bytes(f"Caf\xe9\u2019s\x1b\r\n\r\n{name}".encode(encoding))
+        (tmp_path / "text").write_bytes(f"Caf\xe9\u2019s\x1b[0m\x07\r\n\r\n{name}".encode(encoding))
         run_command(game, ["set", name, str(tmp_path / "text")])
     assert run_command(game, ["show", "login"]) == "Caf\xe9's\n\nlogMess"
     with reach_game(game) as access:
@@ -90,9 +90,15 @@ def test_the_hosts_texts_are_shown_however_they_were_saved(game, tmp_path, encod
     assert read_game(game).files[names.CONNECT_MESSAGE] == b""
 
 
+def test_a_text_that_latin_1_cannot_hold_is_refused_by_line(game, tmp_path):
+    (tmp_path / "text").write_text("Cafe\u0301?\n\u041c\u0438\u0440\n", encoding="utf-8")
+    with pytest.raises(EmpireError, match="line 2: the game can show only Latin-1"):
+        run_command(game, ["set", "bulletin", str(tmp_path / "text")])
+
+
 def test_history_takes_a_time_in_each_form_and_check_reports_by_status(game, tmp_path):
     start = local_time() + 10
-    for later, line in ((0, "move ore 0,0 7 re"), (60, "move ore 0,0 1 re")):
+    for later, line in ((0, "move o 0,0 7 re"), (60, "move o 0,0 1 re")):
         with LiveGame.open(game, clock=lambda later=later: start + later) as live:
             LocalSeat(live, 1).send(Line(line))
     for number, moment in enumerate((start + 30, to_datetime(start + 30), format_time(start + 30))):

@@ -39,7 +39,7 @@ def test_a_program_plays_as_a_country_and_runs_jobs(game):
         assert access.sit(44).answer.prompt is None
         with pytest.raises(LineTooLong):
             seat.send(Line("x" * 499))
-        assert not seat.send(Line("move ore 0,0 7 r")).prompt.at_command
+        assert not seat.send(Line("move o 0,0 7 r")).prompt.at_command
         assert seat.send(EndOfFile()).prompt.at_command
         seat.interrupt()
         assert "Interrupt!!!" in seat.send(Line("nation")).text
@@ -50,7 +50,7 @@ def test_a_program_plays_as_a_country_and_runs_jobs(game):
         assert person.send(Line("C2")).prompt.hidden
         assert person.send(Line(PASSWORD)).prompt.at_command
         assert LogTo("x") in person.send(Line("log x")).output
-        person.send(Line("move ore 0,0 9 r"))
+        person.send(Line("move o 0,0 9 r"))
 
         assert "C3" in access.call(host_jobs.list_countries)
         with pytest.raises(EmpireError, match="no country 'Atlantis'"):
@@ -69,7 +69,7 @@ def test_a_door_reaches_the_game_as_a_remote_player(game):
         async with reach_hub(game) as gate:
             keyboard = gate.open(screen := Screen(), Origin("door"))
             replies = [await screen.get()]
-            for line in ("C1", PASSWORD, "log x", "move ore 0,0 7 r"):
+            for line in ("C1", PASSWORD, "log x", "move o 0,0 7 r"):
                 keyboard.send(Line(line))
                 replies.append(await screen.get())
             keyboard.close()

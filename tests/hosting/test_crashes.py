@@ -31,6 +31,7 @@ from support.still_world import (
 ROUNDS = int(os.environ.get("EMPIRE_CRASH_ROUNDS", "4"))
 PLAYERS = 5
 JOURNEYS = ("move", "fly", "navigate")
+KINDS = ("some linger", "all busy", "at login", "all busy")  # of round
 
 
 class Holdings(NamedTuple):
@@ -62,6 +63,7 @@ class Player:
         self.told = Holdings()  # what a hang-up would leave, as of the last reply seen
         self.pending = self.told  # the same, if the line that has had no reply was taken
         self.inside = None
+        self.playing = False
         self.replies = 0
 
     def lines(self):
@@ -69,7 +71,7 @@ class Player:
         state = self.told
         for journey in itertools.cycle(JOURNEYS):
             at = getattr(state, journey)
-            start = {"move": f"ore 0,{at} 10", "fly": f"0,{2 + at} 1 0", "navigate": self.number - 1}[journey]
+            start = {"move": f"o 0,{at} 10", "fly": f"0,{2 + at} 1 0", "navigate": self.number - 1}[journey]
             yield f"{journey} {start}", "> ", journey, state
             state = state._replace(**{journey: 1 - at})
             yield "l" if at else "r", "> ", journey, state
@@ -78,10 +80,10 @@ class Player:
             yield f"realm 1 0:0,0:{state.laps}", COMMAND, None, state
 
     def play(self, server, linger_in):
-        self.inside = None
         try:
             with server.call() as caller:
                 caller.log_in(f"C{self.number}")
+                self.playing = True
                 for line, prompt, inside, state in self.lines():
                     self.pending = state
                     caller.ask(line, prompt)
@@ -96,6 +98,7 @@ class Player:
         found = holdings(files, self.number)
         assert found in (self.told, self.pending)
         self.told = self.pending = found
+        self.inside, self.playing = None, False
 
 
 def found_country(server, name):
@@ -107,17 +110,19 @@ def found_country(server, name):
     return True
 
 
-def play_and_kill(server, players, newcomer, linger, delay):
+def play_and_kill(server, players, newcomer, kind, delay):
     """Returns whether the newcomer was told that their country was founded."""
     with ThreadPoolExecutor(len(players) + 1) as threads:
         try:
-            stops = JOURNEYS if linger else ()
+            stops = JOURNEYS if kind == "some linger" else ()
             games = [
                 threads.submit(p.play, server, stop) for p, stop in itertools.zip_longest(players, stops)
             ]
             founding = threads.submit(found_country, server, newcomer) if newcomer else None
             for player, stop in zip(players, stops, strict=False):
                 eventually(lambda player=player, stop=stop: player.inside == stop)
+            if kind != "at login":
+                eventually(lambda: all(player.playing for player in players))
             time.sleep(delay)
         finally:
             server.kill()
@@ -140,13 +145,13 @@ def test_a_killed_server_loses_no_command_no_goods_and_no_login(tmp_path):
             starting.kill()
         newcomer = f"New{round_number}" if round_number % 6 == 0 and round_number < 6 * 39 else None
         with Server(game) as server:
-            if play_and_kill(server, players, newcomer, round_number % 2 == 0, chance.uniform(0, 0.8)):
+            if play_and_kill(server, players, newcomer, KINDS[round_number % 4], chance.uniform(0, 0.5)):
                 founded.append(newcomer)
         assert "Traceback" not in server.printed
         files = read_game(game).files
         for player in players:
+            caught[player.inside or ("no command" if player.playing else "login")] += 1
             player.check(files)
-            caught[player.inside] += 1
 
     with Server(game) as server:
         for player in players:

@@ -18,7 +18,7 @@ from support.still_world import PASSWORD, country_of, ore_of, still_game
 class Guest:
     def __init__(self, hub, address="192.0.2.1", country=None):
         self.text, self.notices = "", []
-        self._prompts = asyncio.Queue()
+        self._prompts, self._greeted = asyncio.Queue(), False
         self.visit = hub.open(self, Origin("telnet", address), country=country)
 
     def show(self, output, prompt):
@@ -29,11 +29,12 @@ class Guest:
         self.notices.append(text)
 
     async def prompt(self):
-        return await asyncio.wait_for(self._prompts.get(), 30)
+        self._greeted = True
+        return await asyncio.wait_for(self._prompts.get(), 20)
 
     async def type(self, *lines):
         """Answer each prompt in turn, and return the prompt that follows the last."""
-        if not self.text:
+        if not self._greeted:
             await self.prompt()
         for line in lines:
             self.visit.send(Line(line))
@@ -113,7 +114,7 @@ async def test_typing_does_not_extend_the_time_to_log_in(hub):
 @with_hub(idle_seconds=1.5)
 async def test_an_idle_player_is_hung_up_with_nothing_lost(hub):
     idler, owner = Guest(hub), Guest(hub, country=2)
-    await idler.type("C1", PASSWORD, "move ore 0,0 7 r")
+    await idler.type("C1", PASSWORD, "move o 0,0 7 r")
     assert await idler.prompt() is None
     assert "idle" in idler.notices[0]
     assert ore_of(hub.game.engine.files.snapshot(), 1) == [43, 7]
@@ -149,7 +150,7 @@ async def test_a_reply_is_shown_only_after_its_commit(hub):
     await guest.prompt()
     show = guest.show
     guest.show = lambda *reply: (stored.append(ore_of(read_game(hub.game.path).files, 1)), show(*reply))
-    await guest.type("move ore 0,0 7 re")
+    await guest.type("move o 0,0 7 re")
     assert stored == [[43, 7]]
 
 
@@ -177,8 +178,8 @@ async def test_controls_typed_by_one_player_reach_neither_another_nor_the_files(
     nasty = "a\x1b[2J\x9b0m\x07\x08\x7f\r\n\x00\u202eb"
     writer, reader = Guest(hub), Guest(hub, country=2)
     await writer.type("C1", PASSWORD, "change name", PASSWORD, f"N{nasty}")
-    await writer.type("telegram 2", f"T{nasty}", ".")
-    await writer.type("propaganda", f"P{nasty}", ".")
+    await writer.type("telegram 2", f"T{nasty}", ".", "s")
+    await writer.type("propaganda", f"P{nasty}", ".", "s")
     await reader.type("country", "read", "n", "newspaper 1", "chat")
     await writer.type("chat", f"C{nasty}")
     await reader.type("hello")

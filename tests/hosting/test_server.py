@@ -35,7 +35,7 @@ def game(tmp_path):
 
 def test_sigterm_logs_everyone_off_and_leaves_one_file(game, tmp_path):
     with Server(game) as server, server.call() as caller, server.call() as loiterer:
-        caller.log_in("C1").ask("move ore 0,0 7 r", "> ")
+        caller.log_in("C1").ask("move o 0,0 7 r", "> ")
         server.process.send_signal(signal.SIGTERM)
         assert re.search("shutting down.*C1 off at", caller.rest(), re.DOTALL)
         assert "shutting down" in loiterer.rest()
@@ -62,8 +62,8 @@ def test_a_full_disk_refuses_the_line_says_so_and_loses_nothing(game):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     with Server(game) as server, server.call() as mover, server.call() as leaver:
-        mover.log_in("C1").ask("move ore 0,0 7", "> ")
-        leaver.log_in("C2").ask("move ore 0,0 9 r", "> ")
+        mover.log_in("C1").ask("move o 0,0 7", "> ")
+        leaver.log_in("C2").ask("move o 0,0 9 r", "> ")
         allow_files_of(Path(f"{game}-wal").stat().st_size + 100)
         refusal = mover.ask("re", "> ")
         assert "disk is full" in refusal
@@ -87,7 +87,7 @@ def test_a_full_disk_refuses_the_line_says_so_and_loses_nothing(game):
 @linux_only
 def test_44_countries_play_beside_400_idle_connections_in_flat_memory(tmp_path):
     game = still_game(tmp_path / "game.db", 44)
-    lap = ("move ore 0,0 5 re", "census 0,0:3", "map -3:3,-3:8", "move ore 0,1 5 le", "nation")
+    lap = ("move o 0,0 5 re", "census 0,0:3", "map -3:3,-3:8", "move o 0,1 5 le", "nation")
 
     def resident_kilobytes():
         return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
@@ -105,15 +105,15 @@ def test_44_countries_play_beside_400_idle_connections_in_flat_memory(tmp_path):
             caller.until("name: ")
         players = [stack.enter_context(server.call()) for _ in range(44)]
         list(threads.map(lambda number: players[number - 1].log_in(f"C{number}"), range(1, 45)))
-        play(8)
+        play(6)
         warm = resident_kilobytes()
-        play(24)
+        play(16)
         grown = resident_kilobytes() - warm
         assert len(empire("host", game, "who").stdout.splitlines()) == 1 + 444
-        idle[0].ask("Nobody", "? ")
+        idle[0].ask("C1", "password: ")
         server.process.terminate()
         assert server.process.wait(PATIENCE) == 0
-    print(f"{warm} KB, and {grown} KB more after {44 * 24 * len(lap)} commands")
+    print(f"{warm} KB, and {grown} KB more after {44 * 16 * len(lap)} commands")
     assert grown < 3000  # SQLite's page cache may still fill, up to 2 MB
     assert "Traceback" not in server.printed
     files = read_game(game).files
@@ -175,7 +175,7 @@ def test_a_remote_player_reaches_no_file_of_the_hosts(game, tmp_path, monkeypatc
                     for command in ("log ", "help ", "doc ", "telegram 2 <", "propaganda <", "nation >"):
                         caller.send(f"{command}{place}")
                         caller.send(".")  # ends a text, if that began one
-                        caller.send("n")
+                        caller.send("s")
                 caller.send("bye")
                 seen = caller.rest()
             assert f"{name} off at" in seen

@@ -69,7 +69,7 @@ def test_a_creation_that_fails_leaves_nothing(tmp_path):
 def test_the_log_of_a_deleted_game_does_not_leak_into_a_new_one(tmp_path):
     path = still_game(tmp_path / "game.db")
     with LiveGame.open(path) as game:
-        LocalSeat(game, 1).send(Line("move ore 0,0 7 re"))
+        LocalSeat(game, 1).send(Line("move o 0,0 7 re"))
         stale = (tmp_path / "game.db-wal").read_bytes()
     path.unlink()
     (tmp_path / "game.db-wal").write_bytes(stale)

@@ -22,7 +22,7 @@ from empire_bridge.store import (
 from empire_bridge.store.live import local_time
 from empire_formats import names
 from empire_formats.errors import EmpireError
-from empire_port.events import Line
+from empire_port.events import HOST, HostWrite, Line
 from support.still_world import PASSWORD, country_of, ore_of, still_files, still_game
 
 
@@ -51,7 +51,7 @@ def type_lines(seat, *lines):
 def test_goods_in_transit_are_set_down_in_a_copy_and_at_the_next_opening(path, tmp_path):
     with LiveGame.open(path) as game:
         seat = LocalSeat(game, 1)
-        type_lines(seat, "move ore 0,0 7", "r")
+        type_lines(seat, "move o 0,0 7", "r")
         assert ore_of(game.engine.files.snapshot(), 1) == [43, 0]
         copy = read_game(path).files
         assert (ore_of(copy, 1), country_of(copy, 1).logged_on) == ([43, 7], False)
@@ -69,12 +69,12 @@ def test_steps_and_notes_commit_together_or_not_at_all(path):
         before = game.engine.files.snapshot()
         with pytest.raises(KeyError), game.transaction():
             game.notes.put("mail", "first", {"seen": True})
-            type_lines(LocalSeat(game, 1), "move ore 0,0 7 re", "bye")
+            type_lines(LocalSeat(game, 1), "move o 0,0 7 re", "bye")
             raise KeyError
         assert game.engine.files.snapshot() == read_game(path).files == before
         with game.transaction():
             game.notes.put("mail", "second", {"seen": True})
-            type_lines(LocalSeat(game, 1), "move ore 0,0 5 re", "bye")
+            type_lines(LocalSeat(game, 1), "move o 0,0 5 re", "bye")
     with LiveGame.open(path) as game:
         assert game.notes.items("mail") == [("second", {"seen": True})]
         assert ore_of(game.engine.files.snapshot(), 1) == [45, 5]
@@ -86,7 +86,7 @@ def test_steps_and_notes_commit_together_or_not_at_all(path):
 def test_a_line_that_cannot_be_stored_is_undone_in_mid_command(path):
     with LiveGame.open(path) as game:
         seat = LocalSeat(game, 1)
-        type_lines(seat, "move ore 0,0 7")
+        type_lines(seat, "move o 0,0 7")
         game._database.execute("PRAGMA query_only = ON")
         with pytest.raises(NotSaved):
             type_lines(seat, "re")
@@ -96,17 +96,29 @@ def test_a_line_that_cannot_be_stored_is_undone_in_mid_command(path):
     assert check_journal(path).problems == []
 
 
+def test_a_commit_that_runs_out_of_room_leaves_memory_and_file_alike(path):
+    with LiveGame.open(path) as game:
+        seat = LocalSeat(game, 1)
+        game._database.execute("PRAGMA max_page_count = 1")  # no more than it has
+        with pytest.raises(NotSaved, match="full"), game.transaction():
+            type_lines(seat, "move o 0,0 7 re")
+            game.step(HOST, HostWrite(names.BULLETIN, bytes(100_000)))
+        assert ore_of(game.engine.files.snapshot(), 1) == ore_of(read_game(path).files, 1) == [50, 0]
+        assert names.BULLETIN not in game.engine.files.snapshot()
+    assert check_journal(path).problems == []
+
+
 def test_time_stands_still_while_the_clock_is_behind_even_across_a_restart(path):
     clock = Clock()
     with LiveGame.open(path, clock=clock) as game:
         seat = LocalSeat(game, 1)
         clock.time -= 3600
-        assert type_lines(seat, "move ore 0,0 7 re").text.endswith(":1440] Command: ")
+        assert type_lines(seat, "move o 0,0 7 re").text.endswith(":1440] Command: ")
     clock.time -= 86400 * 400
     with LiveGame.open(path, clock=clock) as game:
         assert "behind" in game.remarks[0]
         seat = LocalSeat(game, 1)
-        assert type_lines(seat, "move ore 0,0 1 re").text.endswith(":1440] Command: ")
+        assert type_lines(seat, "move o 0,0 1 re").text.endswith(":1440] Command: ")
         clock.time = clock.start + 5
         seat.close()
     assert sql(path, "SELECT DISTINCT time FROM journal ORDER BY entry") == [
@@ -123,7 +135,7 @@ def play_three_visits(path, clock, before_each=lambda visit: None):
         clock.time = clock.start + visit * 100
         with LiveGame.open(path, clock=clock, sync=False) as game:
             seat = LocalSeat(game, 1)
-            for line in ("move ore 0,0 1", "r", "e"):
+            for line in ("move o 0,0 1", "r", "e"):
                 clock.time += 10
                 type_lines(seat, line)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from support.still_world import CREATION_PASSWORD, PASSWORD
 
 EMPIRE = [sys.executable, "-m", "empire_bridge"]
-PATIENCE = 60
+PATIENCE = 30
 COMMAND = "Command: "
 
 

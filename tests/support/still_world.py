@@ -83,7 +83,7 @@ def _world(now, founded, ship_count):
             free = field.name.endswith("_mobility") or field.name.startswith("next_")
             setattr(world, field.name, 0 if free else 100)
     world.last_run = world.created = world.weather.last_update = now
-    world.seconds_per_etu = 2**25  # about a year
+    world.seconds_per_etu = 2**23  # about three months
     world.rows = world.columns = SIZE
     world.max_countries, world.country_count = COUNTRY_MAX, founded + 1
     world.max_minutes, world.max_btus = 1440, 30000

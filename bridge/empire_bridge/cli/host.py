@@ -1,6 +1,8 @@
 """Manage a game: see who is on, send messages, set passwords, back up, go back in time, shut down."""
 
 import argparse
+import io
+import sys
 
 from empire_bridge.console.host_commands import CheckFailed, describe_commands, run_command
 
@@ -14,6 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         print(run_command(args.game, [args.command, *args.arguments]))
     except CheckFailed as failure:

@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="empire.db",
         help="the game file; a 32 x 32 world is created if there is none (default: %(default)s)",
     )
+    parser.add_argument("--quick", action="store_true", help="make a new world run 60 times as fast")
     add_original_flag(parser)
     add_sync_flag(parser)
 
@@ -37,7 +38,9 @@ def run(args: argparse.Namespace) -> int:
 
         from empire_bridge.cli.new import create_default_game
 
-        create_default_game(Path(args.game))
+        create_default_game(Path(args.game), quick=args.quick)
+    elif args.quick:
+        print(f"{args.game} exists already, so it keeps its own pace.", file=sys.stderr)
     with reach_game(args.game, original=args.original, sync=args.sync) as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)

@@ -17,7 +17,7 @@ FIRST_STEPS = """
 You begin with two sanctuaries, at row,column 0,0 and 0,1. Try these:
   map -3:3,-3:4     the land around you: - is wilderness, . sea, ^ mountain
   census #          what your sectors hold
-  move civ 0,0 20   settle the wilderness: steer with u d l r, and end with e
+  move c 0,0 20     send out 20 civilians: steer with u d l r, and end with e
   designate 1,0 m   make a sector that you have settled a mine
   help              all the commands
   bye               leave; the game is saved after every line

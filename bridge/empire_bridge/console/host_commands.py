@@ -1,6 +1,7 @@
 """The host's commands. Slow work is done here, in the caller, and only the rest in the game's owner."""
 
 import os
+import re
 import secrets
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -39,6 +40,7 @@ _TYPOGRAPHY = str.maketrans(
         "\u2026": "...",
     }
 )
+_COLOURS = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 _PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily taken for another
 
 
@@ -102,12 +104,15 @@ def _set(game: str, name: str, source: str) -> str:
         raise EmpireError(f"{source}: {error.strerror}") from error
     if len(data) > LONGEST_TEXT:
         raise EmpireError(f"{source} is larger than {LONGEST_TEXT // 1024} KB.")
-    text = decode_typed(data).translate(_TYPOGRAPHY).removesuffix("\x1a")
+    text = _COLOURS.sub("", decode_typed(data).translate(_TYPOGRAPHY).removesuffix("\x1a"))
     # The game shows only whole lines, so the last one must be ended.
-    lines = [plain_line(line) + "\n" for line in text.removesuffix("\n").split("\n")] if text else []
-    for number, line in enumerate(lines, 1):
-        if len(line) > LONGEST_LINE + 1:
+    lines = []
+    for number, line in enumerate(text.removesuffix("\n").split("\n") if text else [], 1):
+        lines.append(plain_line(line) + "\n")
+        if len(line) > LONGEST_LINE:
             raise EmpireError(f"{source}, line {number}: longer than {LONGEST_LINE} characters.")
+        if lines[-1].count("?") > line.count("?"):
+            raise EmpireError(f"{source}, line {number}: the game can show only Latin-1 characters.")
     _call(game, host_jobs.write_text, name=file_name, text="".join(lines))
     return f"Set {file_name}."
 

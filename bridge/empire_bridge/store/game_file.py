@@ -71,7 +71,9 @@ def read_settled(database: sqlite3.Connection) -> StoredGame:
 def back_up(path: StrPath, destination: StrPath) -> None:
     """Copy a game with its history, as it stands at one commit, while it is played."""
     with reading(path) as source:
-        pages.read_files(source)  # a damaged game must not pass for a good backup
+        # A damaged game must not pass for a good backup.
+        pages.read_files(source)
+        read_settings(source)
         with _new_file(destination) as copy:
             source.backup(copy)
 

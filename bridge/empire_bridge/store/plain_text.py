@@ -1,6 +1,7 @@
 """Keeps a player's text from acting on anyone's terminal."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from empire_port.discipline import printable
@@ -15,7 +16,8 @@ _NOT_LATIN_1 = re.compile("[^\x00-\xff]")
 
 def plain_line(typed: str) -> str:
     """A typed line as the game may hold it: Latin-1, without controls."""
-    return _NOT_LATIN_1.sub("?", _CONTROL.sub("", typed))
+    line = _CONTROL.sub("", typed)
+    return line if line.isascii() else _NOT_LATIN_1.sub("?", unicodedata.normalize("NFC", line))
 
 
 def printable_output(output: Iterable[Output]) -> list[Output]:
