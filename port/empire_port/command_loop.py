@@ -1,9 +1,11 @@
 """The Command prompt: finding a command, charging for it, and what follows each one."""
 
 from empire_formats.enums import Status
+from empire_formats.records import Country
 from empire_port import post
 from empire_port.arithmetic import s32, u16
 from empire_port.connect_time import charge_minutes
+from empire_port.fixes import Fix
 from empire_port.parse import completions
 from empire_port.player import COMMAND, Accounts, Cancelled, Player
 from empire_port.rulesets.command import Access, Command
@@ -15,6 +17,8 @@ async def run(player: Player) -> None:
         country = player.country
         if not await player.read(f"[{country.btus}:{s32(country.minutes_left)}] Command: ", COMMAND):
             player.write("\n")
+            if player.has(Fix.CONNECT_TIME) and not charge_minutes(player):
+                player.say("frame.out_of_time")
             return
         player.line.skip_blanks()
         if not player.line.at_end:
@@ -28,7 +32,7 @@ async def run(player: Player) -> None:
 
 async def _obey(player: Player, word: str) -> bool:
     """False if the player is leaving."""
-    player.quiet, player.verbose, player.checks_messages = True, False, True
+    player.quiet = player.checks_messages = True
     player.accounts = Accounts()
     matches = completions(player.rules.commands, word)
     if len(matches) != 1:
@@ -57,11 +61,17 @@ async def _charge_and_perform(player: Player, command: Command) -> None:
         player.say("frame.too_few_btus")
     else:
         player.country.btus -= command.cost
+        if player.has(Fix.BTU_REFRESH):
+            _store_btus(player)  # else whatever reads the country again gives the cost back
         if not await _perform(player, command):
             player.country.btus = u16(player.country.btus + command.cost)
-        with player.game.countries.edit(player.number) as country:
-            country.btus = u16(player.country.btus)
-        player.country = country
+        player.country = _store_btus(player)
+
+
+def _store_btus(player: Player) -> Country:
+    with player.game.countries.edit(player.number) as country:
+        country.btus = u16(player.country.btus)
+    return country
 
 
 async def _perform(player: Player, command: Command) -> bool:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from types import coroutine
 from typing import TYPE_CHECKING
 
+from empire_formats.clock import SECONDS_PER_DAY
 from empire_formats.enums import Status
 from empire_formats.records import Country
 from empire_formats.world import World
 from empire_port.chance import Generator
 from empire_port.cursor import Cursor
 from empire_port.events import Connect, Pause, Prompt
+from empire_port.fixes import Fix
 from empire_port.game import Game
 from empire_port.screen import Screen
 from empire_port.text import Wording
@@ -68,7 +70,6 @@ class Player:
 
         self.accounts = Accounts()
         self.quiet = True  # the update keeps its lesser remarks to itself
-        self.verbose = False
         self.checks_messages = True  # after the last command, and so after an empty line
 
         self.interrupt_pending = False
@@ -89,6 +90,9 @@ class Player:
     def request_time(self) -> int:
         """The time as the original's client knows it: that of its last request, which a prompt makes old."""
         return self.game.now if self.game.files.touched else self.earlier_request_time
+
+    def has(self, fix: Fix) -> bool:
+        return fix in self.rules.fixes
 
     def say(self, message: str, /, **slots: object) -> None:
         """Write a message of the catalogue."""
@@ -123,8 +127,18 @@ class Player:
             if self._failed_reads > _MOST_FAILED_READS:
                 raise RuntimeError("a dialogue does not end when the line is closed")
         typed = None if self.hung_up else await _next_line(kind)
+        if self.has(Fix.CONNECT_TIME) and self._has_overstayed():
+            self.hung_up, typed = True, None
         self.line = Cursor(typed or "")
         return typed is not None
+
+    def _has_overstayed(self) -> bool:
+        if not self.logged_in or self.is_deity:
+            return False
+        midnight = self.now - self.now % SECONDS_PER_DAY
+        if self.country.last_on < midnight:
+            return (self.now - midnight) // 60 > self.world.max_minutes
+        return (self.now - self.country.last_on) // 60 > self.country.minutes_left
 
     def place(self, row: int, column: int) -> str:
         """Coordinates as this edition writes them."""

@@ -70,6 +70,20 @@ def check_telegrams(game: Game, number: int) -> Waiting:
     return waiting
 
 
+def open_mailbox(player: Player) -> None:
+    """From now on the country's messages come to this client."""
+    roster = player.game.roster
+    roster.countries[player.client] = player.number
+    # The original's first check for mail also swallows the word that its records have changed.
+    roster.stale_world.discard(player.client)
+    roster.stale_country.discard(player.client)
+    waiting = check_telegrams(player.game, player.number)
+    if waiting.old_telegrams:
+        player.write("You have old telegrams.\n")
+    if waiting.new_telegrams:
+        player.write("You have new telegrams.\n")
+
+
 def show_messages(player: Player) -> None:
     for message in player.game.roster.take_messages(player.client):
         player.write(message)

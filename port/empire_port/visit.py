@@ -48,15 +48,7 @@ def _log_on(player: Player) -> bool:
     game.log(f"Country {country.name} logged on.")
     show_file(player, names.LOGIN_MESSAGE)
     player.logged_in = True
-    game.roster.countries[player.client] = player.number
-    waiting = post.check_telegrams(game, player.number)
-    # The original's first check for mail also swallows the word that its records have changed.
-    game.roster.stale_world.discard(player.client)
-    game.roster.stale_country.discard(player.client)
-    if waiting.old_telegrams:
-        player.write("You have old telegrams.\n")
-    if waiting.new_telegrams:
-        player.write("You have new telegrams.\n")
+    post.open_mailbox(player)
     return True
 
 

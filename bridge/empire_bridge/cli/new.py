@@ -8,6 +8,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
+from empire_bridge.cli.fixes import add_fixes_flag
 from empire_bridge.cli.wording import add_original_flag, load_wording
 from empire_bridge.store import Settings, create_game
 from empire_formats.clock import from_datetime
@@ -65,6 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clock", type=int, metavar="SECONDS", help="date the world, in seconds from 1978")
     parser.add_argument("--rules", choices=rulesets.NAMES, default=rulesets.DEFAULT, help="the edition")
     parser.add_argument("--clear-passwords", action="store_true", help="store passwords as the original did")
+    add_fixes_flag(parser)
     add_original_flag(parser)
 
 
@@ -83,9 +85,8 @@ def run(args: argparse.Namespace) -> int:
         print("No game was written, as the answer to the last question was no.", file=sys.stderr)
         return 0
     original = str(args.original.resolve()) if args.original else None
-    create_game(
-        args.game, files, Settings(args.rules, clear_passwords=args.clear_passwords, original=original)
-    )
+    settings = Settings(args.rules, args.fixes or (), args.clear_passwords, original=original)
+    create_game(args.game, files, settings)
     print(f"Made {args.game}. To play it: empire play {args.game}", file=sys.stderr)
     return 0
 

@@ -4,11 +4,12 @@ from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import UNASSIGNED, Ship
 from empire_port import ask, post
 from empire_port.arithmetic import s16
+from empire_port.fixes import Fix
 from empire_port.parse import Position
 from empire_port.player import Player
 from empire_port.rules.battle import SIDES, fight_for
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
-from empire_port.rules.geography import relative
+from empire_port.rules.geography import relative, squared_distance
 from empire_port.rules.melee import Party, Purse, fight_on_deck
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
@@ -51,14 +52,17 @@ def _assault_problem(player: Player, ship: Ship, target: Position) -> str | None
         return player.text("assault.storm")
     if ship.crew == 0:
         return player.text("assault.no_marines")
-    if not _adjacent_without_wrap(relative(player.world, player.country, ship.row, ship.column), target):
+    if not _is_offshore(player, ship, target):
         return player.text("assault.too_far")
     return None
 
 
-def _adjacent_without_wrap(ship: Position, target: Position) -> bool:
+def _is_offshore(player: Player, ship: Ship, target: Position) -> bool:
+    place = relative(player.world, player.country, ship.row, ship.column)
+    if player.has(Fix.SEAM_ASSAULT):
+        return squared_distance(player.world, *place, *target) <= 2
     # The original compares relative coordinates, so the world's seam hides a neighbour.
-    return all(s16(abs(s16(here - there))) <= 1 for here, there in zip(ship, target, strict=True))
+    return all(s16(abs(s16(here - there))) <= 1 for here, there in zip(place, target, strict=True))
 
 
 async def _ask_party(player: Player, question: str, crew: int) -> int | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from empire_formats.enums import SHIP_LETTERS, Item, SectorType, ShipType
 from empire_formats.records import UNASSIGNED, Sector, Ship
-from empire_formats.world import World
 from empire_port import ask, scan
 from empire_port.arithmetic import s16, u16
 from empire_port.cursor import Cursor
+from empire_port.fixes import Fix
 from empire_port.player import Cancelled, Player
 from empire_port.rules.credit import add_money
 from empire_port.rules.geography import absolute
@@ -67,12 +67,14 @@ async def build(player: Player) -> None:
         player.complain(player.text("ships.nowhere_to_build"))
     elif SectorType.BRIDGE_HEAD in kinds and not could_bridge:
         player.complain("insufficient money/production")
-    elif u16(spent):
-        player.write(f"That just cost you ${u16(spent)}!\n")
+    elif total := spent if player.has(Fix.SHIP_PRICES) else u16(spent):
+        player.write(f"That just cost you ${total}!\n")
 
 
-def building_price(world: World, kind: ShipType) -> int:
-    return u16(world.ship_cost[kind] * world.ship_cost_multiplier)
+def building_price(player: Player, kind: ShipType) -> tuple[int, int]:
+    """What is charged, and what the country must have. Past $32,767 the second wraps, and then the first."""
+    price = player.world.ship_cost[kind] * player.world.ship_cost_multiplier
+    return (price, price) if player.has(Fix.SHIP_PRICES) else (u16(price), s16(price))
 
 
 def _can_bridge(player: Player, head: Sector) -> bool:
@@ -103,14 +105,15 @@ async def _build_ship(player: Player, order: _Order, row: int, column: int, seen
     question = player.text("ships.ask_kind", production=seen.production, place=place)
     letter = await order.letter(player, question, SHIP_LETTERS, "invalid ship type")
     kind = ShipType(SHIP_LETTERS.index(letter))
-    production, price = player.world.ship_cost[kind], building_price(player.world, kind)
+    production = player.world.ship_cost[kind]
+    price, needed = building_price(player, kind)
     with player.game.sectors.edit(player.index(row, column)) as harbor:
         # The original keeps everyone else waiting for the answer. Here they play on, and may take the harbor.
         if (harbor.type, harbor.owner) != (seen.type, seen.owner):
             raise player.refuse(player.text("ships.harbor_lost", place=place))
         if production > harbor.production:
             raise player.refuse("insufficient production units")
-        if s16(price) > player.country.money:
+        if needed > player.country.money:
             raise player.refuse(player.text("ships.cannot_afford"))
         harbor.production -= production
         harbor.ship_count += 1

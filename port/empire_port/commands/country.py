@@ -176,11 +176,4 @@ def _hand_over(player: Player, former: int, last_on: int) -> None:
     player.country = country
     player.write(f"{country.name} on at {now} last on at {format_time(last_on)}\n")
     game.log(f"Country {country.name} logged on.")
-    game.roster.countries[player.client] = player.number
-    waiting = post.check_telegrams(game, player.number)
-    game.roster.stale_world.discard(player.client)
-    game.roster.stale_country.discard(player.client)
-    if waiting.old_telegrams:
-        player.write("You have old telegrams.\n")
-    if waiting.new_telegrams:
-        player.write("You have new telegrams.\n")
+    post.open_mailbox(player)

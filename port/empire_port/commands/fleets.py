@@ -2,10 +2,10 @@
 
 from empire_formats.enums import Status
 from empire_formats.records import FLEET_LETTERS, FLEET_MAX, NO_FLEET, UNASSIGNED, Fleet, Ship
-from empire_formats.world import World
 from empire_port import ask, scan
 from empire_port.arithmetic import s16, u16
 from empire_port.commands.mooring import own_ship, visit_harbor
+from empire_port.fixes import Fix
 from empire_port.player import Player
 from empire_port.rules.credit import add_money
 from empire_port.rules.damage import ship_index
@@ -119,15 +119,16 @@ async def refurbish(player: Player) -> None:
         player.complain(player.text("ships.already_modern"))
     elif not harbor.production:
         player.complain(player.text("ships.no_production"))
-    elif refit_price(player.world, levels) > player.country.money:
+    elif refit_price(player, levels) > player.country.money:
         player.complain(player.text("ships.refit_too_dear"))
     else:
         _refit(player, number, ship_index(player.world, ship), levels)
 
 
-def refit_price(world: World, levels: int) -> int:
+def refit_price(player: Player, levels: int) -> int:
     """Past $32,767 it wraps, and the owner may be paid."""
-    return s16(levels * world.refurbish_cost)
+    price = levels * player.world.refurbish_cost
+    return price if player.has(Fix.SHIP_PRICES) else s16(price)
 
 
 def _refit(player: Player, number: int, index: int, levels: int) -> None:
@@ -140,4 +141,4 @@ def _refit(player: Player, number: int, index: int, levels: int) -> None:
         player.say("ships.refitted")
     else:
         player.say("ships.partly_refitted", level=ship.technology)
-    add_money(player, player.number, -refit_price(player.world, levels))
+    add_money(player, player.number, -refit_price(player, levels))

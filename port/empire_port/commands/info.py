@@ -14,7 +14,7 @@ async def info(player: Player) -> None:
     subject = parse.choice(player, factors.SUBJECTS)
     if subject not in factors.GROUPS:
         raise player.refuse("no such info")
-    await factors.go_through(Form(player, read_only=True), subject)
+    await factors.go_through(Form(player, player.world, read_only=True), subject)
 
 
 def _show_summary(player: Player) -> None:

@@ -16,7 +16,7 @@ _MOST_RATE = _MOST_DAYS = 127
 
 
 async def lend(player: Player) -> None:
-    most = credit.most_to_lend(player.country)
+    most = credit.most_to_lend(player)
     if not most:
         player.complain(player.text("loans.nothing_to_lend"))
         return

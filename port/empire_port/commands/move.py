@@ -7,6 +7,7 @@ from empire_formats.records import Sector
 from empire_port import ask
 from empire_port.arithmetic import u16
 from empire_port.commands.route import END, VIEW, Next, follow, read_heading, take_order
+from empire_port.fixes import Fix
 from empire_port.parse import Position
 from empire_port.player import Cancelled, Player
 from empire_port.rules.checkpoints import passes_checkpoint
@@ -140,6 +141,8 @@ def _load_after_losses(player: Player, there: int, bundle: int) -> int:
     """A load that is shelled to nothing sets out all the same, and so scouts for free."""
     quantity = there - there % bundle
     player.say("move.load_shelled", quantity=quantity)
+    if quantity == 0 and player.has(Fix.FREE_SCOUT):
+        raise Cancelled
     return quantity
 
 

@@ -9,6 +9,7 @@ from empire_formats.records import COUNTRY_MAX, PowerEntry, PowerHead
 from empire_port import ask
 from empire_port.arithmetic import divide, s32, u32
 from empire_port.commands.census import quantities
+from empire_port.fixes import Fix
 from empire_port.player import Cancelled, Player
 
 _HEADING = " sect    civ    mil    sh   gun  pl  bar   % ship    $     pow  country\n" + "-" * 75 + "\n"
@@ -32,8 +33,7 @@ async def power(player: Player) -> None:
 
 
 def power_rating(entry: PowerEntry) -> int:
-    """Debts that outweigh all the rest wrap round, and put a country first."""
-    return u32(
+    return (
         (entry.efficiency + entry.guns) // 3
         + (entry.civilians + entry.military + entry.shells + entry.tons) // 10
         + divide(entry.money, 100)
@@ -67,7 +67,9 @@ def _recompute(player: Player) -> list[PowerEntry]:
     entries = [totals[number] for number in range(player.world.country_count)]
     for number, entry in enumerate(entries):
         entry.country, entry.money = number, game.countries[number].money
-        entry.power = power_rating(entry) if number else 0
+        rating = power_rating(entry) if number else 0
+        # A debt that outweighs all the rest wraps round, and puts its country first.
+        entry.power = max(0, rating) if player.has(Fix.DEBTOR_POWER) else u32(rating)
     entries[1:] = sorted(entries[1:], key=lambda entry: -entry.power)
     if player.is_deity:
         _audit_sector_counts(player, entries[1:])

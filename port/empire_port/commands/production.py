@@ -32,7 +32,7 @@ async def update(player: Player) -> None:
     box = scan.check_size(player, await ask.box(player, "Region to update? "))
     player.line.skip_blanks()
     option = player.line.take_word()
-    player.quiet, player.verbose = option == "terse", option == "verbose"
+    player.quiet = option == "terse"
     count = 0
     for row, column in product(range(box.top, box.bottom + 1), range(box.left, box.right + 1)):
         is_last = player.interrupted()

@@ -6,6 +6,7 @@ from empire_formats.enums import NewsType, Status
 from empire_formats.records import NOBODY, TelegramHead
 from empire_port import ask, parse, post
 from empire_port.commands.editor import compose
+from empire_port.fixes import Fix
 from empire_port.player import Cancelled, Player
 
 _MOST_RECIPIENTS = 100
@@ -74,7 +75,7 @@ async def read(player: Player) -> None:
     if offset == 0:
         player.write("No telegrams\n")
     elif await ask.yes(player, "Delete these telegrams? "):
-        _delete_all_even_unread(player)
+        _delete(player, offset)
     else:
         post.check_telegrams(game, player.number)
 
@@ -90,13 +91,16 @@ async def _show_and_answer(player: Player, head: TelegramHead, text: str) -> Non
         send(player, head.sender, shown_at, reply, to_deity=sender.status == Status.DEITY)
 
 
-def _delete_all_even_unread(player: Player) -> None:
+def _delete(player: Player, read_up_to: int) -> None:
     """One that arrived while the question was waiting goes too."""
-    game = player.game
+    game, mailbox = player.game, names.telegrams(player.number)
     country = game.countries[player.number]
-    country.telegrams_seen = country.telegrams_end = 0
+    kept = b""
+    if player.has(Fix.LOST_TELEGRAM):
+        kept = game.files.read_part(mailbox, read_up_to, max(0, country.telegrams_end - read_up_to))
+    country.telegrams_seen, country.telegrams_end = 0, len(kept)
     game.countries.store_unnoticed(player.number, country)
-    game.files.replace(names.telegrams(player.number), b"")
+    game.files.replace(mailbox, kept)
 
 
 async def propaganda(player: Player) -> None:

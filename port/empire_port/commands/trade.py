@@ -36,9 +36,7 @@ async def _price_ship(player: Player, number: int) -> None:
         ship.price = 0  # an earlier owner's
         game.ships[number] = ship
     if old_price := ship.price:
-        player.say(
-            "trade.ship_asked", ship=title, price=old_price, total=market.ship_price(player.world, ship)
-        )
+        player.say("trade.ship_asked", ship=title, price=old_price, total=market.ship_price(player, ship))
     else:
         player.say("trade.ship_not_for_sale", ship=title)
     player.line.skip_blanks()
@@ -53,7 +51,7 @@ async def _price_ship(player: Player, number: int) -> None:
     if not new_price:
         _withdraw(player, player.world.next_offer if lot is None else lot)
         return
-    player.write(f"Total value is ${market.ship_price(player.world, ship)}\n")
+    player.write(f"Total value is ${market.ship_price(player, ship)}\n")
     if lot is None:
         lot = take_number(player, "next_offer")
     game.offers[lot] = Offer(OfferState.SHIP, player.number, number)
@@ -188,7 +186,7 @@ def _describe_ship(player: Player, number: int, ship: Ship) -> str:
     return (
         f"{ship_name(ship.type)} #{number} at {place}: {ship.efficiency}%  crew {ship.crew}  "
         f"guns: {ship.guns}  shells: {ship.shells}  "
-        f"@ ${ship.price} (tot ${market.ship_price(player.world, ship)})"
+        f"@ ${ship.price} (tot ${market.ship_price(player, ship)})"
     )
 
 
@@ -216,7 +214,7 @@ async def buy(player: Player) -> None:
 
 async def _buy_ship(player: Player, lot: int, number: int) -> None:
     game = player.game
-    cost = market.ship_price(player.world, game.ships[number])
+    cost = market.ship_price(player, game.ships[number])
     if cost >= player.country.money:
         player.complain(player.text("ships.cannot_afford"))
     elif await ask.yes(player, "Buy the ship? "):
@@ -236,7 +234,7 @@ async def _buy_goods(player: Player, lot: int, offer: Offer) -> None:
     if problem := _why_no_trading(player, shipment.target, "trade.too_weak_to_buy"):
         player.complain(problem)
         return
-    funds, spent = market.spending_money(player.country), 0
+    funds, spent = market.spending_money(player), 0
     for item in market.GOODS:
         spent += await _buy_item(player, shipment, item, funds - spent)
     if spent:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from empire_formats.enums import Item, SectorType
 from empire_formats.names import ETUS_PER_DAY
-from empire_formats.records import Country, Loan, Sector
+from empire_formats.records import Loan, Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, s32, u8, u16, u32
+from empire_port.fixes import Fix
 from empire_port.player import Player
 from empire_port.rules.stock import production_cost, stock
 
@@ -42,9 +43,10 @@ def add_money(player: Player, number: int, amount: int) -> None:
         player.country.money = country.money
 
 
-def most_to_lend(country: Country) -> int:
+def most_to_lend(player: Player) -> int:
     """Only the low 16 bits of the treasury are seen: a debtor can lend, and $65,536 is nothing."""
-    return u16(country.money)
+    money = player.country.money
+    return max(0, min(money, LARGEST_DEBT)) if player.has(Fix.LEND_LIMIT) else u16(money)
 
 
 def due_date(world: World, start: int, days: int) -> int:

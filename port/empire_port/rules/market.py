@@ -1,10 +1,12 @@
 """Lots for sale. An exchange keeps its lot's number and its prices where other sectors keep thresholds."""
 
 from empire_formats.enums import Item, OfferState
-from empire_formats.records import Country, Offer, Sector, Ship
+from empire_formats.records import Offer, Sector, Ship
 from empire_formats.world import World
 from empire_port.arithmetic import u16, u32
+from empire_port.fixes import Fix
 from empire_port.game import Game
+from empire_port.player import Player
 from empire_port.rules.geography import absolute_index
 from empire_port.rules.stock import production_cost
 
@@ -12,8 +14,9 @@ GOODS = (Item.SHELLS, Item.GUNS, Item.PLANES, Item.ORE, Item.BARS)
 HIGHEST_PRICE = 127  # dollars a ton for a ship; for goods, dimes for each production unit in one
 
 
-def ship_price(world: World, ship: Ship) -> int:
-    return u16(ship.price * world.ship_cost[ship.type])
+def ship_price(player: Player, ship: Ship) -> int:
+    price = ship.price * player.world.ship_cost[ship.type]
+    return price if player.has(Fix.SHIP_PRICES) else u16(price)
 
 
 def unit_price(world: World, exchange: Sector, item: Item) -> int:
@@ -21,9 +24,10 @@ def unit_price(world: World, exchange: Sector, item: Item) -> int:
     return u16(exchange.threshold[item] * production_cost(world, item))
 
 
-def spending_money(country: Country) -> int:
+def spending_money(player: Player) -> int:
     """A debt is read as an unsigned number, and so as a fortune."""
-    return u32(country.money)
+    money = player.country.money
+    return max(0, money) if player.has(Fix.DEBTOR_BUYS) else u32(money)
 
 
 def lot_of(exchange: Sector) -> int | None:

@@ -8,6 +8,7 @@ from empire_formats.enums import SectorType
 from empire_formats.records import Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, s16, u16
+from empire_port.fixes import Fix
 from empire_port.player import Player
 from empire_port.rules.stock import MOST_BUNDLES
 
@@ -34,7 +35,9 @@ class Purse:
 
     def __init__(self, player: Player) -> None:
         self._player = player
-        self._hundredths = s16(player.country.btus * 100)
+        self._wraps = not player.has(Fix.BTU_WRAP)
+        hundredths = player.country.btus * 100
+        self._hundredths = s16(hundredths) if self._wraps else hundredths
 
     @property
     def is_empty(self) -> bool:
@@ -44,9 +47,9 @@ class Purse:
         self._hundredths -= self._player.world.death_factor
 
     def settle(self) -> None:
-        player = self._player
+        player, btus = self._player, divide(self._hundredths, 100)
         with player.game.countries.edit(player.number) as country:
-            country.btus = player.country.btus = u16(divide(self._hundredths, 100))
+            country.btus = player.country.btus = u16(btus) if self._wraps else max(0, btus)
 
 
 def marching_cost(world: World, source: SectorType, target: SectorType) -> int:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from empire_formats.errors import EmpireError
+from empire_port.fixes import fixes_named
 from empire_port.rulesets.edition import Ruleset
 
 DEFAULT = "amiga-2.0"
@@ -16,4 +17,4 @@ def ruleset(name: str = DEFAULT, fixes: Iterable[str] = ()) -> Ruleset:
     if name not in _MODULES:
         raise EmpireError(f"there are no rules called {name!r}; choose from {', '.join(NAMES)}")
     rules: Ruleset = import_module(f"{__name__}.{_MODULES[name]}").RULES
-    return replace(rules, fixes=frozenset(fixes))
+    return replace(rules, fixes=fixes_named(fixes))

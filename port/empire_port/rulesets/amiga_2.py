@@ -38,7 +38,7 @@ COMMANDS = table(
     Command("dump", "census.dump", "List sectors in a form for programs"),
     Command("edit", "deity.edit.edit", "Alter any record or factor", access=DEITY, listed=False),
     Command("enlist", "production.enlist", "Turn civilians into soldiers", cost=2),
-    Command("enumerate", "census.enumerate_sectors", "List sectors with their defence and contracts"),
+    Command("enumerate", "census.enumerate_sectors", "Count the sectors that meet some conditions"),
     Command("examine", "deity.examine.examine", "Show any record in full", access=DEITY, listed=False),
     Command("fire", "gunfire.fire", "Shell a sector or a ship", cost=2),
     Command("fleet", "fleets.fleet", "Put ships into a fleet", cost=1, bills_itself=True),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from empire_formats.records import REALM_MAX
+from empire_port.fixes import Fix
 from empire_port.rulesets.command import Command
 
 
@@ -14,4 +15,4 @@ class Ruleset:
     banner: str = "login.banner"
     columns_first: bool = False
     realms: int = REALM_MAX
-    fixes: frozenset[str] = frozenset()
+    fixes: frozenset[Fix] = frozenset()

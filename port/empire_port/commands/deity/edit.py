@@ -40,7 +40,7 @@ async def edit(player: Player) -> None:
         raise player.refuse(player.text("deity.edit_refused"))
     subject = await ask.choice(player, player.text("deity.edit_what"), factors.SUBJECTS)
     player.line.skip_blanks()
-    form = Form(player)
+    form = Form(player, player.world.copy())
     match subject:
         case "country":
             await _country(form, await ask.country(player, "Edit which country? ", visitors=True))
@@ -61,7 +61,7 @@ async def edit(player: Player) -> None:
 
 async def _country(form: Form, number: int) -> None:
     player, world = form.player, form.player.world
-    country = player.game.countries[number]
+    country, before = player.game.countries[number], player.game.countries[number]
     mail = player.game.files.read(names.telegrams(number)) or b""
     country.name = await form.text("Name", country.name, country.name)
     fields = (
@@ -82,7 +82,7 @@ async def _country(form: Form, number: int) -> None:
     if await ask.yes(player, "Edit fleets? "):
         for index, letter in enumerate(FLEET_LETTERS):
             country.fleets[index] = await form.number(f"Fleet {letter}", country.fleets[index], 0, 65535)
-    store_whole_country(player, number, country, mail)
+    store_whole_country(player, number, form.to_store(before, country, player.game.countries[number]), mail)
 
 
 def store_whole_country(player: Player, number: int, country: Country, old_mail: bytes) -> None:
@@ -96,7 +96,7 @@ def store_whole_country(player: Player, number: int, country: Country, old_mail:
 async def _sector(form: Form, row: int, column: int) -> None:
     player = form.player
     index = player.index(row, column)
-    sector = player.game.sectors[index]
+    sector, before = player.game.sectors[index], player.game.sectors[index]
     player.write(
         f"Sector {player.place(row, column)} - {sector_letter(sector.type)}, "
         f"lastUpdate = {format_time(sector.last_update)}\n"
@@ -105,12 +105,12 @@ async def _sector(form: Form, row: int, column: int) -> None:
     await form.fill(sector, _SECTOR_FIELDS)
     for item in Item:
         set_stock(sector, item, await form.number(item_name(item), stock(sector, item), 0, 1270))
-    player.game.sectors[index] = sector
+    player.game.sectors[index] = form.to_store(before, sector, player.game.sectors[index])
 
 
 async def _ship(form: Form, number: int) -> None:
     player = form.player
-    ship = player.game.ships[number]
+    ship, before = player.game.ships[number], player.game.ships[number]
     player.write(
         f"Ship #{number} ({ship_name(ship.type)} in fleet {ship.fleet}): "
         f"lastUpdate = {format_time(ship.last_update)}\n"
@@ -126,7 +126,7 @@ async def _ship(form: Form, number: int) -> None:
         *(Field(hold, hold.capitalize(), 0, 127) for hold in _SHIP_HOLDS),
     )
     await form.fill(ship, fields)
-    player.game.ships[number] = ship
+    player.game.ships[number] = form.to_store(before, ship, player.game.ships[number])
 
 
 async def _owner(player: Player, owned: Sector | Ship) -> None:

@@ -173,8 +173,12 @@ async def go_through(form: Form, group: str) -> None:
 
 def store_own_world(form: Form) -> None:
     """The deity's whole copy is stored, with any counter that others have since moved on."""
+    player = form.player
     if not form.read_only:
-        form.player.store_world(form.player.world)
+        stored = form.to_store(form.world_before, player.world, player.game.read_world())
+        player.store_world(stored)
+        if stored != player.world:
+            player.game.roster.stale_world.add(player.client)
 
 
 async def _attack_mobilities(form: Form) -> None:

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
+from empire_formats.codec import Record
 from empire_formats.records import NAME_MAX
+from empire_formats.world import World
 from empire_port import ask, parse
 from empire_port.arithmetic import s32
 from empire_port.cursor import Cursor
 from empire_port.events import Prompt
+from empire_port.fixes import Fix
 from empire_port.player import PLAIN, Player
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Record)
 
 _TRUTHS = dict.fromkeys(("true", "yes", "ok", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
 
@@ -26,7 +30,12 @@ class Form(NamedTuple):
     """An empty answer keeps the old value, even one that is out of range."""
 
     player: Player
+    world_before: World
     read_only: bool = False
+
+    def to_store(self, before: R, edited: R, current: R) -> R:
+        """The whole of the deity's copy, though the game may have moved on during the questions."""
+        return _with_edits(before, edited, current) if self.player.has(Fix.STALE_EDITS) else edited
 
     async def fill(self, record: object, fields: Iterable[Field]) -> None:
         for name, label, least, most in fields:
@@ -62,3 +71,13 @@ class Form(NamedTuple):
         self.player.line = Cursor()
         new = await ask.optional(ask.argument(self.player, prompt, read))
         return old if new is None else new
+
+
+def _with_edits(before: R, edited: R, current: R) -> R:
+    codec = current.codec
+    old, new, merged = codec.encode(before), codec.encode(edited), bytearray(codec.encode(current))
+    for field in codec.fields():
+        span = slice(field.offset, field.offset + field.size)
+        if old[span] != new[span]:
+            merged[span] = new[span]
+    return codec.decode(merged)
