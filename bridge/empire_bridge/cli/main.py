@@ -68,5 +68,7 @@ def _version() -> str:
 
 
 def _fail(message: str) -> int:
-    print(f"empire: {message}", file=sys.stderr)
+    # A message may quote a name from someone else's save or archive.
+    shown = "".join(each if each.isprintable() or each == "\n" else "?" for each in message)
+    print(f"empire: {shown}", file=sys.stderr)
     return BAD_USE
