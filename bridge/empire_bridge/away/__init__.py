@@ -1,0 +1,1 @@
+"""Playing while away: turns, order files, mail and victory."""
