@@ -14,7 +14,7 @@ from empire_bridge.console.host_commands import run_command
 from empire_bridge.store import read_game
 from empire_formats import names
 from empire_formats.enums import Item, SectorType
-from empire_formats.records import Sector
+from empire_formats.records import Country, Sector
 from support.served import COMMAND, EMPIRE, PATIENCE, Server, empire
 from support.still_world import PASSWORD, SIZE, country_of, ore_of, sector_of, still_files, still_game
 
@@ -134,7 +134,11 @@ def test_control_c_discards_the_rest_of_a_fight_but_not_its_result(tmp_path):
         airport.bundles[Item.MILITARY] = 127
         offset = (number * SIZE + 2) * Sector.codec.size
         sectors[offset : offset + Sector.codec.size] = Sector.codec.encode(airport)
-    game = still_game(tmp_path / "game.db", files=files | {names.SECTORS: bytes(sectors)})
+    files[names.SECTORS] = bytes(sectors)
+    attacker, countries, size = country_of(files, 1), files[names.COUNTRIES], Country.codec.size
+    attacker.btus = 300  # a fight counts them in hundredths, in 16 bits
+    files[names.COUNTRIES] = countries[:size] + Country.codec.encode(attacker) + countries[2 * size :]
+    game = still_game(tmp_path / "game.db", files=files)
     with playing(tmp_path, game) as terminal:
         log_in(terminal)
         ask(terminal, "attack 1,2", "? ")

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import sqlite3
+import time
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
@@ -58,6 +60,10 @@ def with_hub(**limits):
     return decorate
 
 
+def seconds_later(seconds):
+    return mock.patch("empire_bridge.hosting.admission.monotonic", lambda: time.monotonic() + seconds)
+
+
 def journal(hub):
     with closing(sqlite3.connect(hub.game.path)) as database:
         rows = database.execute("SELECT client, event FROM journal ORDER BY entry").fetchall()
@@ -97,8 +103,18 @@ async def test_wrong_passwords_lock_out_that_address_for_a_while(hub):
     with pytest.raises(TurnedAway, match="wrong passwords"):
         Guest(hub)
     assert (await Guest(hub, "192.0.2.2").type("C1", PASSWORD)).at_command
-    hub._admission._limits = Limits(login_failures=2, login_failure_seconds=0)
-    assert (await Guest(hub).type("C2", PASSWORD)).at_command
+    with seconds_later(601):
+        assert (await Guest(hub).type("C2", PASSWORD)).at_command
+
+
+@with_hub(calls_per_minute=3)
+async def test_an_address_that_keeps_redialling_must_wait(hub):
+    for _ in range(3):
+        assert await Guest(hub).type("") is None
+    with pytest.raises(TurnedAway, match="Too many calls"):
+        Guest(hub)
+    with seconds_later(61):
+        assert await Guest(hub).prompt()
 
 
 @with_hub(login_seconds=0.2)
@@ -180,7 +196,7 @@ async def test_controls_typed_by_one_player_reach_neither_another_nor_the_files(
     await writer.type("C1", PASSWORD, "change name", PASSWORD, f"N{nasty}")
     await writer.type("telegram 2", f"T{nasty}", ".", "s")
     await writer.type("propaganda", f"P{nasty}", ".", "s")
-    await reader.type("country", "read", "n", "newspaper 1", "chat")
+    await reader.type("country", "read", "n", "n", "newspaper 1", "chat")
     await writer.type("chat", f"C{nasty}")
     await reader.type("hello")
     for mark in "NTPC":

@@ -40,7 +40,7 @@ def test_sigterm_logs_everyone_off_and_leaves_one_file(game, tmp_path):
         assert re.search("shutting down.*C1 off at", caller.rest(), re.DOTALL)
         assert "shutting down" in loiterer.rest()
         assert server.process.wait(PATIENCE) == 0
-    assert "Traceback" not in server.printed
+    assert not re.search("Traceback|Warning", server.printed)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["game.db", "printed.txt"]
     with closing(sqlite3.connect(game)) as database:
         assert database.execute("SELECT * FROM recovery").fetchall() == []
@@ -54,6 +54,19 @@ def test_a_second_server_is_refused(game):
         assert f"in use by process {server.process.pid}" in second.stderr
         caller.log_in("C1")
         assert "C1" in empire("host", game, "who").stdout
+
+
+def test_limits_are_set_by_flag_and_the_usual_passwords_draw_a_warning(tmp_path):
+    game = tmp_path / "game.db"
+    assert empire("new", game, "--size", 16).returncode == 0
+    with Server(game, "--max-per-address", "1", "--login-timeout", "1") as server, server.call() as first:
+        with server.call() as second:
+            assert "Too many connections" in second.rest()
+        assert "too long to log in" in first.rest()
+    assert server.printed.count("is the usual one") == 2
+    refused = empire("serve", game, "--idle-timeout", "nan")
+    assert refused.returncode == 2
+    assert "--idle-timeout: 'nan' is not a number of seconds" in refused.stderr
 
 
 @linux_only

@@ -89,6 +89,7 @@ def _world(now, founded, ship_count):
     world.max_minutes, world.max_btus = 1440, 30000
     world.next_ship = ship_count
     world.fuel_tank_size = 50
+    world.attack_mobility = [[100] * 4] * 4
     world.password = CREATION_PASSWORD
     return world
 

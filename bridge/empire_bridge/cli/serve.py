@@ -22,6 +22,7 @@ _LIMITS = {
     "--max-output": ("queued_output", "BYTES", "output held for a client that does not read"),
     "--max-connections": ("connections", "N", "network connections in all"),
     "--max-per-address": ("connections_per_address", "N", "connections from one address"),
+    "--max-calls": ("calls_per_minute", "N", "new connections a minute from one address, but for loopback"),
     "--idle-timeout": ("idle_seconds", "SECONDS", "time without a line before a player is logged off"),
     "--login-timeout": ("login_seconds", "SECONDS", "time to log in"),
     "--max-login-failures": ("login_failures", "N", "wrong passwords before an address is locked out"),

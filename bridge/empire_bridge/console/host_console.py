@@ -14,14 +14,17 @@ from empire_formats.typed_text import decode_typed
 from empire_port.discipline import printable
 
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')  # no other quoting, so that an apostrophe is just that
-_REPLAYING_COMMANDS = ("check", "history")
+# These get a process of their own. A replay would compete with the players for the interpreter, and `set`,
+# if pointed at the game file, would drop this process's locks on it as it closed it.
+_RUN_APART = ("check", "history", "set")
 _LONGEST_COMMAND = 8192
 
 
 def start_console(game: str) -> None:
     """Serve the console from a thread until standard input ends. It is a client of the control socket."""
     signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # in the background, a read must fail, not stop the server
-    threading.Thread(target=_read_commands, args=(game,), daemon=True).start()
+    if sys.stdin and sys.stdout:
+        threading.Thread(target=_read_commands, args=(game,), daemon=True).start()
 
 
 def _read_commands(game: str) -> None:
@@ -36,9 +39,8 @@ def _read_commands(game: str) -> None:
 
 def _answer(game: str, words: list[str]) -> str:
     try:
-        if words[0].lower() not in _REPLAYING_COMMANDS:
+        if words[0].lower() not in _RUN_APART:
             return run_command(game, words)
-        # A replay in this process would compete with the players for the interpreter.
         command = [
             sys.executable,
             "-P",

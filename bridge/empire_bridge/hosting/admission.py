@@ -1,8 +1,8 @@
 """Who may come in: the limits on connections and on wrong passwords."""
 
 import ipaddress
-import time
 from collections import Counter, deque
+from time import monotonic
 
 from empire_bridge.hosting.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
 from empire_bridge.hosting.visitors import Origin, TurnedAway
@@ -29,6 +29,24 @@ def network_of(origin: Origin) -> Network | None:
     return ipaddress.ip_network(address)
 
 
+class _Recent:
+    """How often something has come from each address in the last so many seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._counts: Counter[Network] = Counter()
+        self._times: deque[tuple[float, Network]] = deque()
+
+    def add(self, network: Network) -> None:
+        self._counts[network] += 1
+        self._times.append((monotonic(), network))
+
+    def count(self, network: Network) -> int:
+        while self._times and self._times[0][0] <= monotonic() - self._seconds:
+            _count_down(self._counts, self._times.popleft()[1])
+        return self._counts[network]
+
+
 class Admission:
     """Counts visitors from the network. Serial lines, doors and the host's own terminal always get in."""
 
@@ -36,8 +54,8 @@ class Admission:
         self._limits = limits
         self._connected: Counter[Network] = Counter()
         self._total = 0
-        self._failures: Counter[Network] = Counter()
-        self._failure_times: deque[tuple[float, Network]] = deque()
+        self._failures = _Recent(limits.login_failure_seconds)
+        self._calls = _Recent(60)
 
     def enter(self, network: Network | None) -> None:
         if network is None:
@@ -51,6 +69,11 @@ class Admission:
             most = self._limits.connections if network.is_loopback else USUAL_CONNECTIONS_PER_ADDRESS
         if self._connected[network] >= most:
             raise TurnedAway("Too many connections are open from your address.")
+        if not network.is_loopback:
+            # Every call is journalled, so a stranger who redials without end would fill the disk.
+            if self._calls.count(network) >= self._limits.calls_per_minute:
+                raise TurnedAway("Too many calls have come from your address. Try again in a minute.")
+            self._calls.add(network)
         self._connected[network] += 1
         self._total += 1
 
@@ -61,14 +84,10 @@ class Admission:
 
     def note_failure(self, network: Network | None) -> None:
         if network is not None:
-            self._failures[network] += 1
-            self._failure_times.append((time.monotonic(), network))
+            self._failures.add(network)
 
     def locked_out(self, network: Network | None) -> bool:
-        forgiven = time.monotonic() - self._limits.login_failure_seconds
-        while self._failure_times and self._failure_times[0][0] <= forgiven:
-            _count_down(self._failures, self._failure_times.popleft()[1])
-        return network is not None and self._failures[network] >= self._limits.login_failures
+        return network is not None and self._failures.count(network) >= self._limits.login_failures
 
 
 def _count_down(counts: Counter[Network], network: Network) -> None:

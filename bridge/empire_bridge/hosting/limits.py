@@ -14,6 +14,7 @@ class Limits:
     connections: int = 1000
     # None is the usual number, but no limit on loopback, where a proxy or a tunnel brings everyone.
     connections_per_address: int | None = None
+    calls_per_minute: int = 60  # from one address, other than loopback
     idle_seconds: float = 15 * 60
     login_seconds: float = 3 * 60
     login_failures: int = 10
