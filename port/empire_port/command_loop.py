@@ -9,20 +9,20 @@ from empire_port.fixes import Fix
 from empire_port.parse import completions
 from empire_port.player import COMMAND, Accounts, Cancelled, Player
 from empire_port.rulesets.command import Access, Command
+from empire_port.variants import varies
 
 
 async def run(player: Player) -> None:
     staying = True
     while staying:
-        country = player.country
-        if not await player.read(f"[{country.btus}:{s32(country.minutes_left)}] Command: ", COMMAND):
+        if not await player.read(command_prompt(player), COMMAND):
             player.write("\n")
             if player.has(Fix.CONNECT_TIME) and not charge_minutes(player):
                 player.say("frame.out_of_time")
             return
         player.line.skip_blanks()
         if not player.line.at_end:
-            staying = await _obey(player, player.line.take_word())
+            staying = await obey(player, player.line.take_word())
         if player.checks_messages:
             _catch_up(player)
         if not charge_minutes(player):
@@ -30,7 +30,13 @@ async def run(player: Player) -> None:
             return
 
 
-async def _obey(player: Player, word: str) -> bool:
+@varies
+def command_prompt(player: Player) -> str:
+    return f"[{player.country.btus}:{s32(player.country.minutes_left)}] Command: "
+
+
+@varies
+async def obey(player: Player, word: str) -> bool:
     """False if the player is leaving."""
     player.quiet = player.checks_messages = True
     player.accounts = Accounts()
@@ -114,4 +120,4 @@ def _catch_up(player: Player) -> None:
         player.country = game.countries[player.number]
     post.show_messages(player)
     if waiting.new_telegrams:
-        player.write("You have new telegrams.\n")
+        post.announce_telegrams(player, waiting)

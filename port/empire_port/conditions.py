@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
-from empire_formats.enums import SECTOR_LETTERS, SHIP_LETTERS, Item
+from empire_formats.enums import SHIP_LETTERS, Item
 from empire_formats.records import NO_DEFENDER, Sector, Ship
 from empire_port.arithmetic import s16
 from empire_port.parse import abandon_line, completions
 from empire_port.player import Player
 from empire_port.rules.stock import stock
+from empire_port.variants import varies
 
 R = TypeVar("R")
 
@@ -59,6 +60,7 @@ class Condition(NamedTuple):
 Conditions = tuple[Condition, ...]
 
 
+@varies
 def read_conditions(player: Player, *, for_ships: bool) -> Conditions:
     """`/m` is short for `?des=m`."""
     line = player.line
@@ -119,7 +121,7 @@ def _operand(player: Player, for_ships: bool) -> int | str:
         number = s16(int(line.take_digits()))
         return number if number >= 0 else dict(enumerate(_SECTOR_UNITS, 1)).get(-number, "")
     if not "a" <= line.peek(1) <= "z":
-        letters = SHIP_LETTERS if for_ships else SECTOR_LETTERS
+        letters = SHIP_LETTERS if for_ships else player.rules.sector_letters
         # The end of the line passes for one more letter, after the last.
         if (letter := line.take()) not in letters:
             raise player.refuse(

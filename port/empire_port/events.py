@@ -87,7 +87,18 @@ class LogTo(NamedTuple):
     name: str | None
 
 
-Output = str | Pause | LogTo
+class Request(NamedTuple):
+    """Something that only the host can do. All but a "message" are made for the local player alone.
+
+    "write", "append" and "pipe" divert the text that follows, until "screen". "execute" asks for a file's
+    lines as input, and "send" for those and then an end of file. "shell" lends the terminal to a shell.
+    """
+
+    action: str
+    subject: str = ""
+
+
+Output = str | Pause | LogTo | Request
 
 
 class Prompt(NamedTuple):

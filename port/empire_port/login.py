@@ -7,6 +7,7 @@ from empire_port import ask
 from empire_port.connect_time import start_clock
 from empire_port.pages import show_file
 from empire_port.player import PASSWORD, Player
+from empire_port.variants import varies
 
 _PASSWORD_TRIES = 3
 
@@ -29,7 +30,7 @@ async def identify(player: Player) -> bool:
     for number in range(player.world.country_count):
         if (country := game.countries[number]).name == name:
             player.number, player.country = number, country
-            return await _prove_ownership(player) and _is_free(player)
+            return await prove_ownership(player) and _is_free(player)
     return await _found(player, name)
 
 
@@ -76,7 +77,8 @@ async def _greet(player: Player) -> str:
     return player.line.rest[:NAME_MAX]
 
 
-async def _prove_ownership(player: Player) -> bool:
+@varies
+async def prove_ownership(player: Player) -> bool:
     for tries_left in reversed(range(_PASSWORD_TRIES)):
         if await check_country_password(player):
             return True

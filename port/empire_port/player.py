@@ -70,6 +70,7 @@ class Player:
 
         self.accounts = Accounts()
         self.quiet = True  # the update keeps its lesser remarks to itself
+        self.diverted = False  # this command's output is going to a file or a program
         self.checks_messages = True  # after the last command, and so after an empty line
 
         self.interrupt_pending = False

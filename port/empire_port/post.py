@@ -7,13 +7,24 @@ from empire_formats.enums import Notify
 from empire_formats.records import NOBODY, TELEGRAM_MAX, TelegramHead
 from empire_port.game import Game
 from empire_port.player import Player
+from empire_port.variants import varies
 
 HOST_HEADER = "******:\n"
 
 
 class Waiting(NamedTuple):
-    new_telegrams: bool
-    old_telegrams: bool
+    """Offsets into a country's telegrams: how far it has been told of them, and where they end."""
+
+    seen: int
+    end: int
+
+    @property
+    def new_telegrams(self) -> bool:
+        return self.end != self.seen
+
+    @property
+    def old_telegrams(self) -> bool:
+        return self.seen != 0
 
 
 def pack_telegram(recipient: int, sender: int, time: int, text: str) -> bytes:
@@ -63,7 +74,7 @@ def notify(player: Player, country: int, text: str = "") -> None:
 def check_telegrams(game: Game, number: int) -> Waiting:
     """Once announced, a telegram is no longer new."""
     country = game.countries[number]
-    waiting = Waiting(country.telegrams_end != country.telegrams_seen, country.telegrams_seen != 0)
+    waiting = Waiting(country.telegrams_seen, country.telegrams_end)
     if waiting.new_telegrams:
         country.telegrams_seen = country.telegrams_end
         game.countries.store_unnoticed(number, country)
@@ -81,7 +92,12 @@ def open_mailbox(player: Player) -> None:
     if waiting.old_telegrams:
         player.write("You have old telegrams.\n")
     if waiting.new_telegrams:
-        player.write("You have new telegrams.\n")
+        announce_telegrams(player, waiting)
+
+
+@varies
+def announce_telegrams(player: Player, waiting: Waiting) -> None:
+    player.write("You have new telegrams.\n")
 
 
 def show_messages(player: Player) -> None:

@@ -10,6 +10,7 @@ from empire_port.conditions import Conditions, read_conditions, sector_matches, 
 from empire_port.parse import Box
 from empire_port.player import Player
 from empire_port.rules.geography import relative
+from empire_port.variants import varies
 
 # Twice the largest world. The original takes any box, and would be busy for days with the largest.
 LARGEST_BOX = 1 << 17
@@ -62,6 +63,7 @@ def each_sector(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Sec
             return
 
 
+@varies
 def read_ships(player: Player) -> Ships:
     line = player.line
     first = line.peek()

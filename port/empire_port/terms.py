@@ -2,6 +2,9 @@
 
 from empire_formats.enums import SECTOR_LETTERS, SHIP_LETTERS, Item, SectorType, ShipType
 
+AGRIBUSINESS = len(SectorType)  # only Langston's rules have it
+ALL_SECTOR_LETTERS = SECTOR_LETTERS + "a"
+
 _SECTOR_NAMES: dict[int, str] = {
     SectorType.SANCTUARY: "sanctuary",
     SectorType.WILDERNESS: "wilderness",
@@ -26,6 +29,7 @@ _SECTOR_NAMES: dict[int, str] = {
     SectorType.BRIDGE_SPAN: "bridge span",
     SectorType.BANK: "bank",
     SectorType.EXCHANGE: "exchange",
+    AGRIBUSINESS: "agribusiness",
 }
 _SHIP_NAMES: dict[int, str] = {
     ShipType.PT_BOAT: "PT boat",
@@ -44,7 +48,7 @@ def sector_name(sector_type: int) -> str:
 
 
 def sector_letter(sector_type: int) -> str:
-    return SECTOR_LETTERS[sector_type] if sector_type < len(SECTOR_LETTERS) else "?"
+    return ALL_SECTOR_LETTERS[sector_type] if sector_type < len(ALL_SECTOR_LETTERS) else "?"
 
 
 def ship_name(ship_type: int) -> str:

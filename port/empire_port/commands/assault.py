@@ -14,8 +14,9 @@ from empire_port.rules.melee import Party, Purse, fight_on_deck
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo
-from empire_port.rules.weather import STORM, pressure
+from empire_port.rules.weather import STORM, pressure_at
 from empire_port.terms import ship_name
+from empire_port.variants import varies
 
 _NO_BEACH = {SectorType.SANCTUARY: "can't assault sanctuaries", SectorType.SEA: "can't assault water"}
 
@@ -48,7 +49,7 @@ def _assault_problem(player: Player, ship: Ship, target: Position) -> str | None
         return player.text("assault.from_freighter")
     if ship.efficiency < WORKING_EFFICIENCY:
         return player.text("assault.ship_unfit")
-    if pressure(player.world, ship.row, ship.column) <= STORM:
+    if pressure_at(player, ship.row, ship.column) <= STORM:
         return player.text("assault.storm")
     if ship.crew == 0:
         return player.text("assault.no_marines")
@@ -83,7 +84,7 @@ async def board(player: Player) -> None:
     if _is_escorted(player, prize):
         player.say("assault.escorted", number=prize_number)
     elif boarders := await _ask_party(player, "assault.how_many_boarders", crew):
-        _send_boarders(player, own_number, boarders, prize_number, prize)
+        send_boarders(player, own_number, boarders, prize_number, prize)
 
 
 def _boarding_problem(player: Player, ship: Ship, prize: Ship) -> str | None:
@@ -91,7 +92,7 @@ def _boarding_problem(player: Player, ship: Ship, prize: Ship) -> str | None:
         return player.text("war.not_your_ship")
     if ship.type == ShipType.FREIGHTER:
         return player.text("assault.board_from_freighter")
-    if pressure(player.world, ship.row, ship.column) <= STORM:
+    if pressure_at(player, ship.row, ship.column) <= STORM:
         return player.text("assault.board_in_storm")
     if ship.crew == 0:
         return player.text("assault.no_boarders")
@@ -116,7 +117,8 @@ def _is_escorted(player: Player, ship: Ship) -> bool:
     )
 
 
-def _send_boarders(player: Player, own_number: int, boarders: int, number: int, sighted: Ship) -> None:
+@varies
+def send_boarders(player: Player, own_number: int, boarders: int, number: int, sighted: Ship) -> None:
     """`sighted` is the prize as it was before the question. A freighter's crew puts up no fight."""
     game, victim, kind = player.game, sighted.owner, ship_name(sighted.type)
     with game.ships.edit(own_number) as ship:

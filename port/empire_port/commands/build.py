@@ -17,6 +17,7 @@ from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors
 from empire_port.terms import ship_name
+from empire_port.variants import varies
 
 _SPAN_PRODUCTION = 127
 _LAUNCH_EFFICIENCY = 50
@@ -71,6 +72,7 @@ async def build(player: Player) -> None:
         player.write(f"That just cost you ${total}!\n")
 
 
+@varies
 def building_price(player: Player, kind: ShipType) -> tuple[int, int]:
     """What is charged, and what the country must have. Past $32,767 the second wraps, and then the first."""
     price = player.world.ship_cost[kind] * player.world.ship_cost_multiplier
@@ -119,12 +121,13 @@ async def _build_ship(player: Player, order: _Order, row: int, column: int, seen
         harbor.ship_count += 1
     add_money(player, player.number, -price)
     number = take_number(player, "next_ship")
-    player.game.ships[number] = _new_ship(player, kind, *absolute(player, row, column))
+    player.game.ships[number] = new_ship(player, kind, *absolute(player, row, column))
     player.write(f"Built {ship_name(kind)} number {number} at {place}.\n")
     return price
 
 
-def _new_ship(player: Player, kind: ShipType, row: int, column: int) -> Ship:
+@varies
+def new_ship(player: Player, kind: ShipType, row: int, column: int) -> Ship:
     return replace(
         Ship.blank(),
         last_update=round_to_etu(player.world, player.now),

@@ -23,6 +23,7 @@ from empire_port.rules.stock import (
 )
 from empire_port.rules.territory import count_own_sectors, is_deserted
 from empire_port.terms import item_name, ship_name
+from empire_port.variants import varies
 
 _NEVER_TENDED = {
     ShipType.CARRIER: "carriers",
@@ -206,7 +207,7 @@ async def tend(player: Player) -> None:
             player.write(f"You don't own ship #{each}\n")
             return
     ship, tender = update_ship(player, number), update_ship(player, tender_number)
-    if ship.type in _NEVER_TENDED:
+    if not can_be_tended(player, ship.type):
         player.complain(f"can't tend {_NEVER_TENDED[ship.type]}")
     elif tender.type != ShipType.TENDER:
         player.say("ships.not_a_tender", ship=tender_number, kind=ship_name(tender.type))
@@ -218,6 +219,11 @@ async def tend(player: Player) -> None:
         for item in (Item.MILITARY, Item.GUNS, Item.SHELLS):
             if (wanted := await _ask_transfer(player, tender, ship, item)) is not None:
                 tender, ship = _transfer(player, tender_number, number, item, wanted)
+
+
+@varies
+def can_be_tended(player: Player, kind: ShipType) -> bool:
+    return kind not in _NEVER_TENDED
 
 
 async def _ask_transfer(player: Player, tender: Ship, ship: Ship, item: Item) -> int | None:

@@ -12,7 +12,8 @@ from empire_port.connect_time import start_clock
 from empire_port.login import check_password, new_password
 from empire_port.player import Player
 from empire_port.rules.plague import plague_factor
-from empire_port.rules.transport import technology_factor
+from empire_port.rules.transport import country_technology_factor
+from empire_port.variants import varies
 
 _HEADING = " last access              time  BTU's   status    country name\n"
 _STATUSES = {
@@ -56,19 +57,24 @@ def _listing(player: Player, number: int) -> str:
 def nation(player: Player) -> None:
     own = player.country
     player.write(f"Status of {own.name} on {format_time(player.request_time)}:\n\n")
-    risk = plague_factor(player.world, own, player.game.sectors[player.index(0, 0)])
     realms = [f"#{number}: {describe_realm(player, number)} " for number in range(player.rules.realms)]
     pairs = ["".join(realms[start : start + 2]) + "\n" for start in range(0, len(realms), 2)]
     player.write(
         f"Number of sectors: {own.sector_count}\n"
         f"Cash on hand: {own.money}\n"
         f"Technology level: {own.technology}\n"
-        f"Technology factor: {technology_factor(own.technology) / 100:.2f}\n"
+        f"Technology factor: {country_technology_factor(player, player.number) / 100:.2f}\n"
         f"Research level: {own.research}\n"
-        f"Plague factor in capital: {risk / 100:.2f}\n"
+        f"{plague_line(player)}"
         f"Realms: {'        '.join(pairs)}\n"
     )
     _list_relations(player)
+
+
+@varies
+def plague_line(player: Player) -> str:
+    risk = plague_factor(player.world, player.country, player.game.sectors[player.index(0, 0)])
+    return f"Plague factor in capital: {risk / 100:.2f}\n"
 
 
 def _list_relations(player: Player) -> None:
@@ -110,7 +116,7 @@ async def change(player: Player) -> None:
     elif not await check_password(player, "Enter your current password: ", player.country.password):
         player.write("password not changed.\n")
     elif subject == "name":
-        await _change_name(player)
+        await change_name(player)
     else:
         await _change_password(player)
 
@@ -122,7 +128,7 @@ async def _change_notify(player: Player) -> None:
         player.country.notify = country.notify = Notify[way.upper()]
 
 
-async def _change_name(player: Player) -> None:
+async def change_name(player: Player) -> None:
     await player.read("Enter new country name: ")
     name, countries = player.line.text, player.game.countries
     if not name:

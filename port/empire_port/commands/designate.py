@@ -23,7 +23,7 @@ async def designate(player: Player) -> None:
     if designation in _DEITY_MADE and not player.is_deity:
         player.complain(player.text("sectors.deity_made"))
         return
-    if not _pay(player, designation):
+    if not pay_to_designate(player, designation):
         player.say("frame.too_few_btus")
         return
     count = 0
@@ -60,7 +60,7 @@ def _is_supported(player: Player, row: int, column: int) -> bool:
     return any(side.type == SectorType.BRIDGE_HEAD and side.efficiency >= _WEAKEST_HEAD for side in sides)
 
 
-def _pay(player: Player, designation: SectorType) -> bool:
+def pay_to_designate(player: Player, designation: SectorType) -> bool:
     """One BTU, even from the deity. A country that has lost its capital and has none may name a new one."""
     if player.country.btus == 0:
         has_capital = player.game.sectors[player.index(0, 0)].owner == player.number

@@ -19,6 +19,7 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.travel import cost_in_weather, tenths_rounded_up, weather_at
 from empire_port.rules.weather import HURRICANE
 from empire_port.terms import sector_name
+from empire_port.variants import varies
 
 _BOMB = ("b", "0")
 _WORST_LOSS_IN_HURRICANE = 50
@@ -45,6 +46,8 @@ class _Flight:
         if take_order(line, END):
             await land(player, self.squadron)
             return Next.STOP
+        if line.peek() in (*VIEW, *_BOMB) and not can_circle(player, self.squadron):
+            return Next.ASK
         if take_order(line, VIEW):
             self._look_down()
         elif take_order(line, _BOMB):
@@ -87,7 +90,7 @@ class _Flight:
         player, squadron = self.player, self.squadron
         behind = squadron.position
         weather = weather_at(player, behind)
-        cost = tenths_rounded_up(cost_in_weather(heading.cost(flying_cost(squadron.bombs)), weather))
+        cost = flight_cost(player, heading.cost(flying_cost(squadron.bombs)), weather)
         if cost > squadron.fuel:
             player.complain("insufficient fuel")
             return False
@@ -109,6 +112,17 @@ class _Flight:
                 self._face_flak()
             elif not await passes_checkpoint(player, *squadron.position, sector):
                 squadron.planes = face_flak(player, squadron.position, squadron.planes)
+
+
+@varies
+def flight_cost(player: Player, hundredths: int, weather: int) -> int:
+    return tenths_rounded_up(cost_in_weather(hundredths, weather))
+
+
+@varies
+def can_circle(player: Player, squadron: Squadron) -> bool:
+    """In 2.0 it takes no fuel to look down or to bomb."""
+    return True
 
 
 def _is_enemy_battery(player: Player, sector: Sector) -> bool:

@@ -17,7 +17,7 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
-from empire_port.rules.transport import technology_factor
+from empire_port.rules.transport import country_technology_factor
 
 
 class _Hangar(NamedTuple):
@@ -50,7 +50,7 @@ async def _launch(player: Player, number: int) -> Squadron:
         set_cargo(world, ship, Item.MILITARY, ship.crew - planes * CREW_PER_PLANE)
         set_cargo(world, ship, Item.PLANES, ship.planes - planes)
         set_cargo(world, ship, Item.SHELLS, ship.shells - planes * bombs)
-        fuel, mobility_used = fuel_up(world, ship.mobility, planes)
+        fuel, mobility_used = player.rules.pick(fuel_up)(world, ship.mobility, planes)
         ship.mobility = s8(ship.mobility - mobility_used)
     return _airborne(player, relative(world, player.country, ship.row, ship.column), planes, bombs, fuel)
 
@@ -84,7 +84,7 @@ async def _take_off(player: Player, position: Position) -> Squadron:
         set_stock(sector, Item.PLANES, hangar.planes - planes)
         set_stock(sector, Item.MILITARY, hangar.crew - planes * CREW_PER_PLANE)
         set_stock(sector, Item.SHELLS, hangar.shells - planes * bombs)
-        fuel, mobility_used = fuel_up(player.world, sector.mobility, planes)
+        fuel, mobility_used = player.rules.pick(fuel_up)(player.world, sector.mobility, planes)
         sector.mobility -= mobility_used
         if is_deserted(sector):
             abandon(sector)
@@ -151,4 +151,6 @@ def _count_desertion(player: Player, position: Position) -> None:
 
 
 def _airborne(player: Player, position: Position, planes: int, bombs: int, fuel: int) -> Squadron:
-    return Squadron(position, planes, bombs, flying_range(fuel, technology_factor(player.country.technology)))
+    return Squadron(
+        position, planes, bombs, flying_range(fuel, country_technology_factor(player, player.number))
+    )

@@ -22,7 +22,7 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, cargo, set_cargo, set_stock, stock
 from empire_port.rules.territory import hand_over
-from empire_port.rules.transport import technology_factor
+from empire_port.rules.transport import country_technology_factor
 from empire_port.rules.travel import weather_at
 from empire_port.terms import sector_name
 
@@ -109,7 +109,7 @@ def _stow(player: Player, ship: Ship, item: Item, quantity: int, mishap: str) ->
 
 def _land_on_ground(player: Player, squadron: Squadron, sector: Sector) -> None:
     position, owner = squadron.position, sector.owner
-    chance = landing_chance(player.world, sector)
+    chance = player.rules.pick(landing_chance)(player.world, sector)
     safe = safe_landings(player, squadron.planes, chance, weather_at(player, position))
     planes = min_u16(safe, MOST_BUNDLES - stock(sector, Item.PLANES))
     player.say("fly.landed", planes=planes, place=player.place(*position))
@@ -149,5 +149,5 @@ def _park(player: Player, squadron: Squadron, planes: int, sector: Sector) -> No
 
 
 def _mobility_returned(player: Player, squadron: Squadron, planes: int) -> int:
-    factor = technology_factor(player.country.technology)
-    return mobility_from_fuel(player.world, squadron.fuel, factor, planes)
+    factor = country_technology_factor(player, player.number)
+    return player.rules.pick(mobility_from_fuel)(player.world, squadron.fuel, factor, planes)

@@ -11,6 +11,7 @@ from empire_port.rules.numbering import take_number
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors, hand_over
+from empire_port.variants import varies
 
 _MOST_RATE = _MOST_DAYS = 127
 
@@ -170,7 +171,7 @@ async def collect(player: Player) -> None:
     player.say("loans.you_are_owed", amount=owed)
     player.line.skip_blanks()
     place = await ask.optional(ask.sector(player, "Confiscate which sector? "))
-    if place is None or not _can_seize(player, debtor, place):
+    if place is None or not can_seize(player, debtor, place):
         return
     sector = update_sector(player, *place)
     value = credit.sector_value(player.world, sector)
@@ -182,7 +183,8 @@ async def collect(player: Player) -> None:
         _credit_seizure(player, number, debtor, place, value, owed)
 
 
-def _can_seize(player: Player, debtor: int, place: parse.Position) -> bool:
+@varies
+def can_seize(player: Player, debtor: int, place: parse.Position) -> bool:
     def owner(down: int, across: int) -> int:
         return player.game.sectors[player.index(place.row + down, place.column + across)].owner
 

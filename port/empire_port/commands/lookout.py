@@ -11,8 +11,9 @@ from empire_port.player import Player
 from empire_port.rules.geography import DIRECTIONS, absolute, relative, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
-from empire_port.rules.weather import STORM, pressure
+from empire_port.rules.weather import STORM, pressure_at
 from empire_port.terms import sector_name, ship_name
+from empire_port.variants import varies
 
 _RANGE_FROM_LAND = 40
 _HAVE_SONAR = (ShipType.DESTROYER, ShipType.SUBMARINE)
@@ -26,11 +27,19 @@ async def lookout(player: Player) -> None:
             ship = access_ship(player, post)
             sight = u16(player.world.ship_lookout_range[ship.type] * ship.efficiency)
             place = relative(player.world, player.country, ship.row, ship.column)
-            _look(player, place, sight, has_sonar=ship.type in _HAVE_SONAR)
+            look_at_land(player, place)
+            _look_for_ships(player, place, sight, has_sonar=ship.type in _HAVE_SONAR)
     elif player.game.sectors[player.index(*post)].owner != player.number:
         player.complain(player.text("war.not_your_sector"))
     else:
-        _look(player, post, access_sector(player, *post).efficiency * _RANGE_FROM_LAND, has_sonar=False)
+        sight = access_sector(player, *post).efficiency * _RANGE_FROM_LAND
+        look_overland(player, post)
+        _look_for_ships(player, post, sight, has_sonar=False)
+
+
+@varies
+def look_overland(player: Player, post: Position) -> None:
+    look_at_land(player, post)
 
 
 def squared_sighting_distance(world: World, sight: int, target: Ship, *, has_sonar: bool) -> int:
@@ -41,12 +50,15 @@ def squared_sighting_distance(world: World, sight: int, target: Ship, *, has_son
     return divide(u32(sight**2 // 1_000_000 * size**2), world.lookout_divisor)
 
 
-def _look(player: Player, post: Position, sight: int, *, has_sonar: bool) -> None:
-    world = player.world
-    is_clear = pressure(world, *absolute(player, *post)) > STORM
+def look_at_land(player: Player, post: Position) -> None:
+    is_clear = pressure_at(player, *absolute(player, *post)) > STORM
     for down, across in sorted(DIRECTIONS):
         if is_clear or not (down and across):
             _show_land(player, s16(post.row + down), s16(post.column + across))
+
+
+def _look_for_ships(player: Player, post: Position, sight: int, *, has_sonar: bool) -> None:
+    world = player.world
     for number in range(world.next_ship):
         ship = player.game.ships[number]
         if not ship.owner:

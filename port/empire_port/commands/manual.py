@@ -11,10 +11,15 @@ _SAME_TOPIC = {"?": "commands", "list": "commands", "empcre": "hosting", "seremp
 
 
 def list_commands(player: Player) -> None:
+    list_costs(player)
+    player.say("frame.after_command_list")
+
+
+def list_costs(player: Player) -> None:
     player.write("Empire commands are:\n\n")
     row = ""
     for word in sorted(word for word, command in player.rules.commands.items() if command.listed):
-        row += _entry(player.rules.commands[word])
+        row += list_entry(player.rules.commands[word])
         if len(row) > 2 * _COLUMN_WIDTH:
             player.write(row + "\n")
             row = ""
@@ -22,10 +27,9 @@ def list_commands(player: Player) -> None:
             row += " " * (-len(row) % _COLUMN_WIDTH)
     if row:
         player.write(row + "\n")
-    player.say("frame.after_command_list")
 
 
-def _entry(command: Command) -> str:
+def list_entry(command: Command) -> str:
     if not command.cost:
         return command.word
     return f"{command.word} - {command.cost} BTU" + ("" if command.cost == 1 else "'s")
@@ -56,7 +60,7 @@ def _page(player: Player, shelf: str, topic: str) -> str | None:
         return original
     page = pages(shelf).get(_SAME_TOPIC.get(topic, topic))
     if page and shelf == "help" and (command := player.rules.commands.get(topic)):
-        return f"{_entry(command)}: {command.summary}.\n\n{page}"
+        return f"{list_entry(command)}: {command.summary}.\n\n{page}"
     return page
 
 

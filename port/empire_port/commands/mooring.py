@@ -6,7 +6,7 @@ from empire_port.player import Player
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.geography import relative
 from empire_port.rules.sector_update import access_sector
-from empire_port.rules.weather import STORM, pressure
+from empire_port.rules.weather import STORM, pressure_at
 
 
 def own_ship(player: Player, number: int, refusal: str = "war.not_your_ship") -> bool:
@@ -17,7 +17,7 @@ def own_ship(player: Player, number: int, refusal: str = "war.not_your_ship") ->
 
 
 def in_storm(player: Player, ship: Ship) -> bool:
-    return pressure(player.world, ship.row, ship.column) <= STORM
+    return pressure_at(player, ship.row, ship.column) <= STORM
 
 
 async def visit_harbor(

@@ -25,6 +25,7 @@ from empire_port.rules.territory import count_own_sectors, hand_over, is_deserte
 from empire_port.rules.transport import load_cost
 from empire_port.rules.travel import overland_cost, weather_at
 from empire_port.terms import item_name, sector_name
+from empire_port.variants import varies
 
 _PEOPLE = (Item.CIVILIANS, Item.MILITARY)
 _OPEN_TO_ALL = (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN)
@@ -61,7 +62,7 @@ class _Convoy:
 
         ahead = heading.after(self.position)
         sector = access_sector(player, *ahead)
-        cost = overland_cost(player.world, sector, weather_at(player, ahead), heading.cost(self.cost * 10))
+        cost = overland_cost(player, sector, weather_at(player, ahead), heading.cost(self.cost * 10))
         if cost > self.mobility:
             player.complain("insufficient mobility")
             return Next.ASK
@@ -83,14 +84,17 @@ async def move(player: Player) -> None:
     item = await ask.item(player, player.text("move.which_goods"))
     player.line.skip_blanks()
     start = await ask.sector(player, player.text("move.from_where"))
-    if player.game.sectors[player.index(*start)].owner != player.number and not player.is_deity:
+    if not await may_take_from(player, start):
         raise player.refuse(player.text("war.not_your_sector"))
     source = access_sector(player, *start)
     quantity = await _ask_quantity(player, source, item)
 
     convoy = _set_out(player, start, source.type, item, quantity)
     await follow(player, convoy)
-    returned = _drown(convoy) if convoy.drowned else _unload(convoy)
+    if convoy.drowned:
+        returned = _drown(convoy)
+    else:
+        returned = _unload(convoy) if may_unload(player, source, item, convoy.position) else convoy.quantity
 
     with player.game.sectors.edit(player.index(*start)) as source:
         source.mobility = min(127, source.mobility + convoy.mobility // 10)
@@ -99,6 +103,17 @@ async def move(player: Player) -> None:
         set_own_status(player, Status.RESIGNED)
         player.say("war.nation_gone")
         player.game.report(NewsType.DISSOLVED, player.number)
+
+
+@varies
+async def may_take_from(player: Player, start: Position) -> bool:
+    return player.game.sectors[player.index(*start)].owner == player.number or player.is_deity
+
+
+@varies
+def may_unload(player: Player, source: Sector, item: Item, end: Position) -> bool:
+    """In 2.0 any sector takes any goods."""
+    return True
 
 
 async def _ask_quantity(player: Player, source: Sector, item: Item) -> int:

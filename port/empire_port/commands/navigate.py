@@ -21,6 +21,7 @@ from empire_port.rules.transport import sailing_cost
 from empire_port.rules.travel import cost_in_weather, weather_at
 from empire_port.rules.weather import HURRICANE
 from empire_port.terms import sector_name, ship_name
+from empire_port.variants import varies
 
 _MOST_SHIPS = 32
 _OPEN_WATER = (SectorType.SEA, SectorType.BRIDGE_SPAN)
@@ -52,7 +53,7 @@ class _Voyage:
         player, flagship = self.player, self.ships[0]
         if take_order(player.line, END):
             return Next.STOP
-        if take_order(player.line, VIEW):
+        if take_order(player.line, view_orders(player)):
             here = access_sector(player, *self.position)
             player.write(f"Current sector: {player.place(*self.position)}: {sector_name(here.type)}\n")
             return Next.STEP
@@ -61,8 +62,8 @@ class _Voyage:
             return Next.ASK
 
         ahead = heading.after(self.position)
-        cost = heading.cost(sailing_cost(player.world, player.game.ships[flagship.number]))
-        if cost_in_weather(cost, weather_at(player, ahead)) > flagship.mobility:
+        cost = heading.cost(player.rules.pick(sailing_cost)(player.world, player.game.ships[flagship.number]))
+        if player.rules.pick(cost_in_weather)(cost, weather_at(player, ahead)) > flagship.mobility:
             player.complain("insufficient mobility")
             return Next.ASK
         if not await _may_enter(player, ahead):
@@ -74,11 +75,12 @@ class _Voyage:
         return Next.STEP if flagship.under_way else Next.STOP
 
     def _sail(self, sailing: _Sailing, heading: Heading) -> None:
-        """Each ship takes the same step from wherever it is, and pays nothing extra for the weather."""
+        """Each ship takes the same step from wherever it is."""
         player = self.player
         ship = player.game.ships[sailing.number]
         behind = _position_of(player, ship)
-        ahead, cost = heading.after(behind), heading.cost(sailing_cost(player.world, ship))
+        ahead, cost = heading.after(behind), heading.cost(player.rules.pick(sailing_cost)(player.world, ship))
+        cost = cost_paid(player, cost, ahead)
         sector = access_sector(player, *ahead) if cost <= sailing.mobility else None
         if sector and (
             sector.type in _OPEN_WATER or (sector.type == SectorType.HARBOR and ahead == self.position)
@@ -90,6 +92,17 @@ class _Voyage:
             count_ships(player, player.index(*behind), 1)
         if not sailing.under_way:
             _store_mobility(player, sailing)
+
+
+@varies
+def view_orders(player: Player) -> tuple[str, ...]:
+    return VIEW
+
+
+@varies
+def cost_paid(player: Player, cost: int, position: Position) -> int:
+    """The flagship must be able to afford the weather, but no ship pays for it."""
+    return cost
 
 
 async def navigate(player: Player) -> None:

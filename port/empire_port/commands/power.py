@@ -19,17 +19,17 @@ async def power(player: Player) -> None:
     may_recompute = player.is_deity or player.world.anyone_forces_power
     option = player.line.take_word()
     if option == "force" and may_recompute:
-        _show(player, player.now, _recompute(player))
+        show_report(player, player.now, recompute(player))
         return
     if option:
         player.complain(
             player.text("power.deity_forces") if option == "force" else "unknown option to 'power'"
         )
-    time, entries = _stored_report(player)
+    time, entries = stored_report(player)
     is_stale = time < u32(player.now - player.world.seconds_per_etu * names.ETUS_PER_DAY)
     if is_stale and may_recompute and await ask.yes(player, player.text("power.recompute")):
-        time, entries = player.now, _recompute(player)
-    _show(player, time, entries)
+        time, entries = player.now, recompute(player)
+    show_report(player, time, entries)
 
 
 def power_rating(entry: PowerEntry) -> int:
@@ -43,7 +43,7 @@ def power_rating(entry: PowerEntry) -> int:
     )
 
 
-def _stored_report(player: Player) -> tuple[int, list[PowerEntry]]:
+def stored_report(player: Player) -> tuple[int, list[PowerEntry]]:
     data, start, size = player.game.files.read(names.POWER), PowerHead.codec.size, PowerEntry.codec.size
     if data is None or len(data) < start:
         if data is not None:
@@ -55,7 +55,7 @@ def _stored_report(player: Player) -> tuple[int, list[PowerEntry]]:
     return head.time, [PowerEntry.codec.decode(data, start + n * size) for n in range(head.count)]
 
 
-def _recompute(player: Player) -> list[PowerEntry]:
+def recompute(player: Player) -> list[PowerEntry]:
     """From the records as they stand, with no update. The deity's entry stays first, and has no rating."""
     player.write("Please wait, recomputing power...\n")
     if player.interrupted():
@@ -76,7 +76,7 @@ def _recompute(player: Player) -> list[PowerEntry]:
     head = PowerHead.codec.encode(PowerHead(player.now, len(entries)))
     game.files.replace(names.POWER, head + b"".join(map(PowerEntry.codec.encode, entries)))
     player.write("Power report updated\n\n")
-    return _stored_report(player)[1]
+    return stored_report(player)[1]
 
 
 def _add_sectors(player: Player, totals: dict[int, PowerEntry]) -> None:
@@ -120,7 +120,7 @@ def _audit_sector_counts(player: Player, entries: list[PowerEntry]) -> None:
             )
 
 
-def _show(player: Player, time: int, entries: list[PowerEntry]) -> None:
+def show_report(player: Player, time: int, entries: list[PowerEntry]) -> None:
     player.say("power.title", time=format_time(time))
     player.write(_HEADING)
     for entry in entries[1:]:

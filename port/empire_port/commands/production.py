@@ -13,6 +13,7 @@ from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import MOST_BUNDLES, bundle_size, set_stock, stock
 from empire_port.terms import sector_name
+from empire_port.variants import varies
 
 _CONTRACTORS = (
     SectorType.SHELL_INDUSTRY,
@@ -110,12 +111,15 @@ async def deliver(player: Player) -> None:
             sector.threshold[item] = _in_bundles(player, row, column, sector, item, threshold)
             player.game.sectors[player.index(row, column)] = sector
         else:
-            kept = sector.threshold[item] * bundle_size(sector.type, item)
-            player.write(
-                f"Sector {player.place(row, column)} ({sector_name(sector.type)}) threshold {kept}\n"
-            )
+            player.write(describe_delivery(player, row, column, sector, item) + "\n")
     if designations == {SectorType.EXCHANGE}:
         player.complain(player.text("production.exchange_sends_nothing"))
+
+
+@varies
+def describe_delivery(player: Player, row: int, column: int, sector: Sector, item: Item) -> str:
+    kept = sector.threshold[item] * bundle_size(sector.type, item)
+    return f"Sector {player.place(row, column)} ({sector_name(sector.type)}) threshold {kept}"
 
 
 def _delivery_option(player: Player) -> tuple[str, int]:

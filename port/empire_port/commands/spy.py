@@ -38,13 +38,18 @@ def _send_spy(player: Player, row: int, column: int) -> bool:
     sector = player.game.sectors[player.index(row, column)]
     if sector.owner == player.number:
         return False
-    victim = player.game.countries[sector.owner]
-    if victim.status == Status.DEITY:
+    if player.game.countries[sector.owner].status == Status.DEITY:
         return False
     home = neighbour_of(player, row, column, player.number, garrisoned=True)
     if home is None:
         return False
     player.country.btus -= 1
+    spy_on(player, row, column, sector, home)
+    return True
+
+
+def spy_on(player: Player, row: int, column: int, sector: Sector, home: Position) -> None:
+    victim = player.game.countries[sector.owner]
     relation = victim.relations[player.number]
     here, name = player.place(row, column), player.country.name
     there = player.place(*as_seen_by(player, sector.owner, row, column))
@@ -58,7 +63,6 @@ def _send_spy(player: Player, row: int, column: int) -> bool:
         player.say("spy.shot", place=here)
         post.notify(player, sector.owner, player.text("spy.you_shot", name=name, place=there))
         _lose_soldier(player, home)
-    return True
 
 
 def _report(player: Player, name: str, place: str, sector: Sector) -> None:

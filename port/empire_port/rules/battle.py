@@ -12,10 +12,12 @@ from empire_port.rules.geography import as_seen_by
 from empire_port.rules.melee import Party, Purse, defending_strength, draw_garrison, fight_on_land
 from empire_port.rules.stock import round_to_etu, set_stock, stock
 from empire_port.rules.territory import count_own_sectors, hand_over, lose_sector
+from empire_port.variants import varies
 
 SIDES = 4
 
 
+@varies
 def fight_for(player: Player, target: Position, parties: Sequence[Party], *, from_sea: bool) -> None:
     """There is a party, perhaps empty, for each side. Afterwards they hold those who are free to go home."""
     world, sector = player.world, player.game.sectors[player.index(*target)]

@@ -12,11 +12,13 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
 from empire_port.terms import sector_name, ship_name
+from empire_port.variants import varies
 
 NAVIGABLE = (SectorType.SEA, SectorType.HARBOR, SectorType.BRIDGE_SPAN)
 _GUNS_PER_PLANE = 3
 
 
+@varies
 def is_hostile(player: Player, country: int) -> bool:
     return player.game.countries[country].relations[player.number] == Relation.WAR
 
@@ -28,6 +30,7 @@ def has_enemies(player: Player) -> bool:
     )
 
 
+@varies
 def face_flak(player: Player, position: Position, planes: int) -> int:
     """Give the number of planes that come through."""
     sector = access_sector(player, *position)

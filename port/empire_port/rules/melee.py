@@ -11,6 +11,7 @@ from empire_port.arithmetic import divide, s16, u16
 from empire_port.fixes import Fix
 from empire_port.player import Player
 from empire_port.rules.stock import MOST_BUNDLES
+from empire_port.variants import varies
 
 _LONGEST_PAUSE = 20
 _ATTACKER_DIED, _PARTY_WIPED_OUT, _DEFENDER_DIED = "@", "*", "!"
@@ -75,6 +76,7 @@ def _strength(advantage: int, efficiency: int) -> int:
     return u16((advantage - 1) * efficiency) // 100 + 1
 
 
+@varies
 def fight_on_land(
     player: Player, parties: Sequence[Party], garrison: Party, purse: Purse, *, from_sea: bool
 ) -> None:

@@ -12,6 +12,7 @@ from empire_port.rules.plague import run_plague
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, sink_span
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
+from empire_port.variants import varies
 
 LONGEST_ABSENCE = 14 * SECONDS_PER_DAY  # after this, all the time since the last update is lost
 _LONGEST_SHIFT = 256
@@ -32,6 +33,7 @@ def access_sector(player: Player, row: int, column: int) -> Sector:
     return sector
 
 
+@varies
 def update_sector(player: Player, row: int, column: int) -> Sector:
     """Update and store the sector at the player's coordinates, and give it as it now is."""
     sectors, index = player.game.sectors, player.index(row, column)

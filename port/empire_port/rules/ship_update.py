@@ -12,6 +12,7 @@ from empire_port.rules.sector_update import LONGEST_ABSENCE
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
 from empire_port.terms import ship_name
+from empire_port.variants import varies
 
 _SHORTEST_SHIFT = 3
 _WEAKEST_AFLOAT = 20
@@ -24,6 +25,7 @@ def access_ship(player: Player, number: int) -> Ship:
     return ship
 
 
+@varies
 def update_ship(player: Player, number: int) -> Ship:
     """Update and store a ship, and give it as it now is."""
     world, now = player.world, player.now

@@ -6,6 +6,7 @@ from empire_formats.world import World
 from empire_port.arithmetic import u16, u32
 from empire_port.player import Player
 from empire_port.rules.stock import bundle_size
+from empire_port.variants import varies
 
 
 def load_cost(world: World, source: SectorType, item: Item, quantity: int) -> int:
@@ -46,6 +47,7 @@ def technology_factor(level: int) -> int:
     return (250000 + 6175 * level) // (10000 + 61 * level)
 
 
+@varies
 def country_technology_factor(player: Player, number: int) -> int:
     country = player.country if number == player.number else player.game.countries[number]
     return technology_factor(country.technology)

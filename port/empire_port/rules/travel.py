@@ -1,16 +1,15 @@
 """What one step of a journey costs. Mobility and fuel are in tenths."""
 
 from empire_formats.records import Sector
-from empire_formats.world import World
 from empire_port.parse import Position
 from empire_port.player import Player
 from empire_port.rules.geography import absolute
 from empire_port.rules.transport import terrain_cost
-from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
+from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure_at
 
 
 def weather_at(player: Player, position: Position) -> int:
-    return pressure(player.world, *absolute(player, *position))
+    return pressure_at(player, *absolute(player, *position))
 
 
 def cost_in_weather(cost: int, weather: int) -> int:
@@ -21,8 +20,10 @@ def cost_in_weather(cost: int, weather: int) -> int:
     return cost * 3 // 2 if weather <= STORM else cost
 
 
-def overland_cost(world: World, target: Sector, weather: int, hundredths: int) -> int:
-    return tenths_rounded_up(cost_in_weather(terrain_cost(world, target, hundredths), weather))
+def overland_cost(player: Player, target: Sector, weather: int, hundredths: int) -> int:
+    return tenths_rounded_up(
+        player.rules.pick(cost_in_weather)(terrain_cost(player.world, target, hundredths), weather)
+    )
 
 
 def tenths_rounded_up(hundredths: int) -> int:

@@ -6,6 +6,7 @@ from empire_formats.world import Weather, World
 from empire_port.arithmetic import divide, s16, u32
 from empire_port.chance import Generator
 from empire_port.player import Player
+from empire_port.variants import varies
 
 # Pressures at or below which work is slowed, is stopped, and is undone.
 STORM = -7
@@ -59,6 +60,12 @@ def step_weather(world: World, weather: Weather) -> None:
     weather.high_pressure = _swell(chance, weather.high_pressure, weather.high_min, weather.high_max, 1)
     weather.low_pressure = _swell(chance, weather.low_pressure, weather.low_min, weather.low_max, -1)
     weather.seed = chance.seed
+
+
+@varies
+def pressure_at(player: Player, row: int, column: int) -> int:
+    """At an absolute position, under the player's rules."""
+    return pressure(player.world, row, column)
 
 
 def pressure(world: World, row: int, column: int) -> int:

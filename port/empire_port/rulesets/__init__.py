@@ -17,4 +17,4 @@ def ruleset(name: str = DEFAULT, fixes: Iterable[str] = ()) -> Ruleset:
     if name not in _MODULES:
         raise EmpireError(f"there are no rules called {name!r}; choose from {', '.join(NAMES)}")
     rules: Ruleset = import_module(f"{__name__}.{_MODULES[name]}").RULES
-    return replace(rules, fixes=fixes_named(fixes))
+    return replace(rules, fixes=rules.fixes | fixes_named(fixes))

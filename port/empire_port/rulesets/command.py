@@ -19,7 +19,7 @@ class Access(Enum):
 
 class Command(NamedTuple):
     word: str
-    handler: str | None  # MODULE.FUNCTION in `empire_port.commands`, imported when first used
+    handler: str | None  # MODULE.FUNCTION from `empire_port.commands`, imported when first used
     summary: str
     cost: int | None = None  # in BTUs. Even a cost of 0 makes the player's copy of their country fresh.
     access: Access = Access.ACTIVE
@@ -36,7 +36,7 @@ class Command(NamedTuple):
 @cache
 def _imported(handler: str) -> Handler:
     module, _, name = handler.rpartition(".")
-    return cast(Handler, getattr(import_module(f"empire_port.commands.{module}"), name))
+    return cast(Handler, getattr(import_module(f".{module}", "empire_port.commands"), name))
 
 
 def table(*commands: Command) -> dict[str, Command]:
