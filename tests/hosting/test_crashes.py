@@ -123,6 +123,8 @@ def play_and_kill(server, players, newcomer, kind, delay):
                 eventually(lambda player=player, stop=stop: player.inside == stop)
             if kind != "at login":
                 eventually(lambda: all(player.playing for player in players))
+            if founding and stops:
+                assert founding.result()
             time.sleep(delay)
         finally:
             server.kill()
