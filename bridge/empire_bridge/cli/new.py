@@ -10,6 +10,7 @@ from pathlib import Path
 
 from empire_bridge.cli.fixes import add_fixes_flag
 from empire_bridge.cli.wording import add_original_flag, load_wording
+from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
 from empire_bridge.store import Settings, create_game
 from empire_formats.clock import from_datetime
 from empire_formats.errors import EmpireError
@@ -28,10 +29,6 @@ from empire_port.creation.plan import (
 )
 from empire_port.creation.population import DEITY_NAME
 from empire_port.text import Wording
-
-# The passwords of the answer files that came with the original.
-DEITY_PASSWORD = "godpassword"
-CREATION_PASSWORD = "creationpassword"
 
 _SIZES = [1 << power for power in range(SMALLEST_POWER, LARGEST_POWER + 1)]
 _SEEDS_TRIED = 40
@@ -58,8 +55,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     pace = plan.add_mutually_exclusive_group()
     pace.add_argument("--etu", type=int, metavar="SECONDS", help="the length of a time unit (default: 1800)")
     pace.add_argument("--quick", action="store_true", default=None, help="60 times as fast, to try it alone")
-    plan.add_argument("--deity-password", metavar="TEXT", help=f"default: {DEITY_PASSWORD}")
-    plan.add_argument("--creation-password", metavar="TEXT", help=f"default: {CREATION_PASSWORD}")
+    plan.add_argument("--deity-password", metavar="TEXT", help=f"default: {USUAL_DEITY_PASSWORD}")
+    plan.add_argument("--creation-password", metavar="TEXT", help=f"default: {USUAL_CREATION_PASSWORD}")
     parser.add_argument(
         "--seed", type=int, metavar="N", help="0 to 65535 (default: try some until one works)"
     )
@@ -94,7 +91,9 @@ def run(args: argparse.Namespace) -> int:
 def create_default_game(path: Path, *, quick: bool = False) -> None:
     plan = Plan(seconds_per_etu=QUICK_ETU) if quick else Plan()
     print(f"Making a {plan.size} x {plan.size} world in {path}...", flush=True)
-    create_game(path, game_files(grow(plan, _random_seeds()), _now(), DEITY_PASSWORD, CREATION_PASSWORD))
+    create_game(
+        path, game_files(grow(plan, _random_seeds()), _now(), USUAL_DEITY_PASSWORD, USUAL_CREATION_PASSWORD)
+    )
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -128,13 +127,13 @@ def _create_from_flags(args: argparse.Namespace, seeds: list[int], now: int) -> 
             if not least <= value <= most:
                 raise EmpireError(f"{flag} must be from {least} to {most}")
             setattr(plan, field, value)
-    deity = _password("--deity-password", args.deity_password, DEITY_PASSWORD)
-    creation = _password("--creation-password", args.creation_password, CREATION_PASSWORD)
+    deity = _password("--deity-password", args.deity_password, USUAL_DEITY_PASSWORD)
+    creation = _password("--creation-password", args.creation_password, USUAL_CREATION_PASSWORD)
     files = game_files(grow(plan, seeds), now, deity, creation)
     if args.creation_password is None:
-        print(f"To found a country, players need the creation password: {CREATION_PASSWORD}")
+        print(f"The creation password, to found a country, is {USUAL_CREATION_PASSWORD}")
     if args.deity_password is None:
-        print(f"The deity logs in as {DEITY_NAME}, with {DEITY_PASSWORD}. Change it before you host.")
+        print(f"The deity logs in as {DEITY_NAME}, with {USUAL_DEITY_PASSWORD}. Change it to host.")
     return files
 
 

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 
+from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console import first_run
 from empire_bridge.console.player import Player
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the game file; a 32 x 32 world is created if there is none (default: %(default)s)",
     )
     parser.add_argument("--quick", action="store_true", help="make a new world run 60 times as fast")
+    add_fixes_flag(parser)
     add_original_flag(parser)
     add_sync_flag(parser)
 
@@ -41,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
         create_default_game(Path(args.game), quick=args.quick)
     elif args.quick:
         print(f"{args.game} exists already, so it keeps its own pace.", file=sys.stderr)
+    set_fixes(args.game, args.fixes)
     with reach_game(args.game, original=args.original, sync=args.sync) as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)

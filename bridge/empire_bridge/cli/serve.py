@@ -5,6 +5,7 @@ import asyncio
 import math
 import sys
 
+from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
@@ -47,6 +48,7 @@ def _seconds(text: str) -> float:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help="the game file")
+    add_fixes_flag(parser)
     add_original_flag(parser)
     add_sync_flag(parser)
     add_listener_flags(parser)
@@ -64,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
     limits = Limits(**{field: getattr(args, field) for field, _, _ in _LIMITS.values()})
     if limits.line_length > LONGEST_LINE:
         raise EmpireError(f"--max-line: the game reads at most {LONGEST_LINE} characters at a time")
+    set_fixes(args.game, args.fixes)
     with LiveGame.open(args.game, original=args.original, sync=args.sync) as game:
         for remark in [*game.remarks, *_well_known_passwords(game)]:
             print(remark, file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from empire_bridge.hosting.jobs import Owner, job
 
+# Those of the answer files that came with the original.
 USUAL_CREATION_PASSWORD = "creationpassword"
 USUAL_DEITY_PASSWORD = "godpassword"
 
