@@ -1,5 +1,6 @@
 """Where house rules take part, and the date, which their calendar may set."""
 
+from collections.abc import Generator
 from importlib import import_module
 from typing import NamedTuple
 
@@ -39,6 +40,10 @@ class Hooks:
 
     def on_victory(self, turn: int, winner: int) -> None:
         """The victory has been announced."""
+
+    def settle(self) -> Generator[None, None, None]:
+        """Finish, in small steps and outside any transaction, what the other hooks have left for later."""
+        yield from ()
 
 
 def hooks_of(game: LiveGame) -> Hooks:

@@ -29,6 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the game file; a 32 x 32 world is created if there is none (default: %(default)s)",
     )
     parser.add_argument("--quick", action="store_true", help="make a new world run 60 times as fast")
+    parser.add_argument(
+        "--robots", type=int, default=0, metavar="N", help="see that the world has N robot opponents"
+    )
     add_fixes_flag(parser)
     add_original_flag(parser)
     add_sync_flag(parser)
@@ -47,6 +50,11 @@ def run(args: argparse.Namespace) -> int:
     with reach_game(args.game, original=args.original, sync=args.sync) as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)
+        if args.robots > 0:
+            from empire_bridge.scripting.robots import found_robots_up_to
+
+            for name in access.call(found_robots_up_to, count=args.robots):
+                print(f"{name}, a robot, will play against you.")
         is_new = access.call(first_run.is_unsettled)
         if is_new:
             print(first_run.HOW_TO_FOUND)

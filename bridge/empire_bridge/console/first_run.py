@@ -1,5 +1,6 @@
 """What a newcomer is told while the world has no country in it yet."""
 
+from empire_bridge.hosting.chores import ROBOTS
 from empire_bridge.hosting.jobs import Owner, job
 
 # Those of the answer files that came with the original.
@@ -28,4 +29,6 @@ The prompt shows your BTUs, which commands use up, and your minutes left today.
 
 @job
 def is_unsettled(owner: Owner) -> bool:
-    return owner.game.world().country_count <= 1
+    """Robots do not count."""
+    robots = owner.game.settings.extras.get(ROBOTS, {}).get("countries", ())
+    return owner.game.world().country_count <= 1 + len(robots)

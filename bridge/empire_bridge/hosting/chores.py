@@ -8,6 +8,7 @@ from collections.abc import Generator
 from empire_bridge.store import LiveGame
 
 TURNS = "turns"  # a game that keeps turns has this key in its settings' extras
+ROBOTS = "robots"  # and one with robot opponents has this
 
 
 def due_chores(game: LiveGame) -> Generator[None, None, None]:
@@ -16,6 +17,10 @@ def due_chores(game: LiveGame) -> Generator[None, None, None]:
         from empire_bridge.away.turns import due_work
 
         yield from due_work(game)
+    if ROBOTS in game.settings.extras:
+        from empire_bridge.scripting.robots import due_visits
+
+        yield from due_visits(game)
 
 
 def do_chores(game: LiveGame) -> None:

@@ -151,6 +151,7 @@ _NAVAL_FIELDS = {
     "damage": Field("ship_damage", "relative damage", 0, 10),
 }
 
+SINGLE_FACTORS = [field for fields in _FIELDS.values() for field in fields]
 GROUPS = (*_FIELDS, "naval", "flags")
 # `info` knows these words too, if only to refuse them, so they make its abbreviations ambiguous.
 SUBJECTS = ("country", "sector", "ship", "world", "weather", "file", *GROUPS)

@@ -1,0 +1,56 @@
+"""Play a country by a Lua script."""
+
+import argparse
+import io
+import os
+import sys
+
+from empire_bridge.cli.play import add_sync_flag
+from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.hosting.access import reach_game
+from empire_bridge.scripting.playing import play_script
+from empire_bridge.scripting.sources import SHIPPED, Source, read_source, shipped
+from empire_formats.errors import EmpireError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "shipped scripts:\n" + "\n".join(f"  {name:9} {job}" for name, job in SHIPPED.items())
+    parser.add_argument("game", metavar="GAME", help="the game file, whether or not a server is running it")
+    parser.add_argument("--as", dest="country", metavar="COUNTRY", required=True, help="its name or number")
+    parser.add_argument("script", metavar="FILE", help="a Lua file, or the name of a shipped script")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="give the script `arg.NAME`"
+    )
+    parser.add_argument("--trace", action="store_true", help="show the whole dialogue with the game")
+    add_original_flag(parser)
+    add_sync_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    source, arguments = _find(args.script), dict(map(_setting, args.set))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    with reach_game(args.game, original=args.original, sync=args.sync) as access:
+        for remark in access.remarks:
+            print(remark, file=sys.stderr)
+        trace = sys.stdout.write if args.trace else len
+        play_script(access, args.country, source, arguments=arguments, show=sys.stdout.write, trace=trace)
+    return 0
+
+
+def _find(name: str) -> Source:
+    if os.path.isfile(name):
+        return read_source(name)
+    if (stem := name.lower().removesuffix(".lua")) in SHIPPED:
+        return shipped(stem)
+    if not os.path.lexists(name):
+        raise EmpireError(f"{name}: there is no such file. The shipped scripts are {', '.join(SHIPPED)}.")
+    return read_source(name)
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.isidentifier()):
+        raise EmpireError(f"--set {text}: write it as NAME=VALUE")
+    return name, value

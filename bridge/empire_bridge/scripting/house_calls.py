@@ -1,0 +1,187 @@
+"""Calling a hook of the house rules. What it asks for is done only once it has returned, and all together."""
+
+import json
+import logging
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from empire_bridge.away import victory
+from empire_bridge.away.hooks import Date, Hooks
+from empire_bridge.away.schedule import read_progress
+from empire_bridge.away.telegrams import announce, send_telegram
+from empire_bridge.scripting import effects
+from empire_bridge.scripting.house_files import read_state
+from empire_bridge.scripting.sandbox import Budget, ScriptFailed, Stop, run_script
+from empire_bridge.scripting.sources import Source
+from empire_bridge.store import LiveGame
+from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
+from empire_formats import names
+from empire_formats.errors import EmpireError
+from empire_formats.records import TELEGRAM_MAX, Country
+from empire_port.events import HOST, HostLog, HostWrite
+
+if TYPE_CHECKING:
+    from empire_bridge.scripting.house_rules import HouseRules
+
+BUDGET = Budget(instructions=20_000_000, memory=32 << 20, seconds=2)
+MOST_DEEDS = 100
+MOST_ANNOUNCEMENTS = 5  # each is a telegram to every country
+LARGEST_MEMORY = 64 * 1024
+
+_CALLS = "house calls"
+_LARGEST_SUM = 2**31 - 1
+
+
+def waiting(game: LiveGame) -> list[tuple[str, Any]]:
+    return game.notes.items(_CALLS)
+
+
+def queue(game: LiveGame, hook: str, arguments: list[Any]) -> None:
+    latest = max((int(key) for key, _ in waiting(game)), default=0)
+    game.notes.put(_CALLS, f"{latest + 1:012}", {"hook": hook, "arguments": arguments})
+
+
+def forget_all(game: LiveGame) -> None:
+    for key, _ in waiting(game):
+        game.notes.delete(_CALLS, key)
+
+
+def make_call(house: "HouseRules", key: str, call: dict[str, Any]) -> Generator[None, None, None]:
+    """A call leaves the queue in the same commit as its deeds, so a crash neither loses nor repeats it."""
+    game, rules, hook = house.game, house.rules, call["hook"]
+    turn, deeds = read_progress(game).begun, _Deeds(game)
+    given = call | {"game": _view(game, turn, house.date(turn)), "memory": read_state(game).memory}
+    outcome, failure = None, ""
+    try:
+        outcome = yield from run_script(
+            Source(rules.name, rules.text), "house", given, deeds.services, BUDGET
+        )
+        _check(rules.name, hook, outcome, deeds)
+    except ScriptFailed as error:
+        outcome, failure = None, f"House rules, in {hook}: {error}"
+    if type(house)(game).rules != rules:
+        return  # the host has changed them meanwhile, so the call is made again
+    with game.transaction():
+        game.notes.delete(_CALLS, key)
+        if outcome is None:
+            logging.getLogger("empire").warning("%s", failure)
+            _log(game, failure)
+        else:
+            state = read_state(game)
+            state.memory, state.granted = outcome["memory"], state.granted | deeds.granted
+            house.store(state)
+            for deed in deeds.planned:
+                deed()
+        _take_result(house, turn, call, outcome)
+    yield
+
+
+def _view(game: LiveGame, turn: int, date: Date) -> dict[str, Any]:
+    countries = [
+        {"number": number, "name": each.name, "status": getattr(each.status, "name", "?").lower()}
+        | {"sectors": each.sector_count, "money": each.money}
+        | {"technology": each.technology, "research": each.research}
+        for number, each in enumerate(game.countries())
+    ]
+    return {"turn": turn, "year": date.year, "quarter": date.quarter, "countries": countries[1:]}
+
+
+def _check(name: str, hook: str, outcome: Any, deeds: "_Deeds") -> None:
+    if len(json.dumps(outcome["memory"])) > LARGEST_MEMORY:
+        raise ScriptFailed(f"{name}: house.memory may hold at most {LARGEST_MEMORY // 1024} KB")
+    result = outcome.get("result")
+    if result and hook == "on_message" and not isinstance(result, str):
+        raise ScriptFailed(f"{name}: on_message must return text, or nothing")
+    if result and hook == "check_victory" and not deeds.is_country(result):
+        raise ScriptFailed(f"{name}: check_victory must return a country's number, or nothing")
+
+
+def _take_result(house: "HouseRules", turn: int, call: dict[str, Any], outcome: Any) -> None:
+    first = next(iter(call["arguments"]), None)
+    if call["hook"] == "on_message":
+        reply = outcome.get("result") if outcome else "The house rules failed on your message. Tell the host."
+        if reply:
+            send_telegram(house.game, first, reply)
+    elif call["hook"] == "check_victory" and (winner := outcome.get("result") if outcome else first):
+        victory.judge(house.game, turn, _Verdict(house, int(winner)))
+
+
+class _Verdict(Hooks):
+    """The house rules, with their winner already chosen."""
+
+    def __init__(self, house: Hooks, winner: int) -> None:
+        self._house, self._winner = house, winner
+
+    def date(self, turn: int) -> Date:
+        return self._house.date(turn)
+
+    def choose_winner(self, turn: int, winner: int | None) -> int | None:
+        return self._winner
+
+    def on_victory(self, turn: int, winner: int) -> None:
+        self._house.on_victory(turn, winner)
+
+
+class _Deeds:
+    """What a hook has asked for so far."""
+
+    def __init__(self, game: LiveGame) -> None:
+        self.planned: list[Callable[[], None]] = []
+        self.granted: dict[str, int] = {}
+        self.services: dict[str, Callable[..., Any]] = {
+            each.__name__: each
+            for each in (self.announce, self.telegram, self.log, self.pay, self.set_effect)
+        }
+        self._game = game
+        self._founded = game.world().country_count
+        self._count = self._announcements = 0
+
+    def is_country(self, number: Any) -> bool:
+        return type(number) in (int, float) and number in range(1, self._founded)
+
+    def announce(self, text: str) -> None:
+        self._announcements += 1
+        if self._announcements > MOST_ANNOUNCEMENTS:
+            raise Stop(f"a hook may make at most {MOST_ANNOUNCEMENTS} announcements")
+        self._plan(partial(announce, self._game, text[:TELEGRAM_MAX]))
+
+    def telegram(self, country: Any, text: str) -> None:
+        self._plan(partial(send_telegram, self._game, self._country(country), text[:TELEGRAM_MAX]))
+
+    def log(self, text: str) -> None:
+        self._plan(partial(_log, self._game, f"House rules: {text[:LONGEST_LINE]}"))
+
+    def pay(self, country: Any, amount: Any) -> None:
+        dollars = effects.whole_number(amount, "a payment", _LARGEST_SUM)
+        self._plan(partial(_pay, self._game, self._country(country), dollars))
+
+    def set_effect(self, name: str, value: Any) -> None:
+        self._tally()
+        amount = effects.whole_number(value, "an effect's value", effects.LARGEST_VALUE)
+        self.granted[effects.effect_name(name)] = amount
+
+    def _country(self, number: Any) -> int:
+        if not self.is_country(number):
+            raise EmpireError(f"no country has the number {str(number)[:20]}")
+        return int(number)
+
+    def _plan(self, deed: Callable[[], None]) -> None:
+        self._tally()
+        self.planned.append(deed)
+
+    def _tally(self) -> None:
+        self._count += 1
+        if self._count > MOST_DEEDS:
+            raise Stop(f"a hook may do at most {MOST_DEEDS} things")
+
+
+def _log(game: LiveGame, text: str) -> None:
+    game.step(HOST, HostLog(plain_line(" ".join(text.split()))))
+
+
+def _pay(game: LiveGame, country: int, amount: int) -> None:
+    money = max(-_LARGEST_SUM, min(game.countries()[country].money + amount, _LARGEST_SUM))
+    field = next(field for field in Country.codec.fields() if field.name == "money")
+    place = country * Country.codec.size + field.offset
+    game.step(HOST, HostWrite(names.COUNTRIES, money.to_bytes(field.size, signed=True), place))

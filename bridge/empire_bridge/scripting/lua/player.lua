@@ -1,0 +1,164 @@
+-- The `empire` table of a player's script. `ask` stays here, so the game gets only checked arguments.
+local ask, script, given = ...
+local type, ipairs, select, error = type, ipairs, select, error
+local concat, tointeger, format = table.concat, math.tointeger, string.format
+
+local SECTORS_AT_ONCE = 512 -- of a dump, so that a server is never busy with one line for long
+
+local state = given.state
+local api = {country = given.country, memory = given.memory or {}, btus = state.btus, minutes = state.minutes}
+empire, arg = api, given.arguments
+
+local function as_text(value)
+  local text = type(value) == "number" and format("%s", tointeger(value) or value) or value
+  if type(text) ~= "string" then error("expected text or a number, not " .. type(value), 0) end
+  return text
+end
+
+local function whole(value, what)
+  return type(value) == "number" and tointeger(value) or error(what .. " must be a whole number", 0)
+end
+
+function print(...)
+  local words = {}
+  for index = 1, select("#", ...) do words[index] = as_text(tostring((select(index, ...)))) end
+  ask("print", as_text(concat(words, "\t")) .. "\n")
+end
+
+local function send(...)
+  state = ask("send", ...)
+  api.btus, api.minutes = state.btus or api.btus, state.minutes or api.minutes
+end
+
+function api.command(line, ...)
+  local answers, used, result = {...}, 0, {}
+  while state.prompt do send() end -- an error in an answering function has left a command half done
+  send(as_text(line))
+  local said = {state.text}
+  while state.prompt do
+    local answer = not (result.unanswered or state.secret) and answers[used + 1]
+    if type(answer) == "function" then
+      local asked = state
+      answer = answer(state.prompt, state.text)
+      if state ~= asked then error("a function that answers prompts may not give commands", 0) end
+    else
+      used = used + 1
+    end
+    if answer then
+      answer = as_text(answer)
+      send(answer)
+    else
+      result.unanswered = result.unanswered or state.prompt
+      send()
+    end
+    said[#said + 1] = (answer or "") .. "\n" .. state.text
+  end
+  result.text = concat(said)
+  return result
+end
+
+local function report(line, reader, ...)
+  local text = api.command(line).text
+  return ask("read", reader, ...), text
+end
+
+local function pair(rows, columns)
+  return given.columns_first and columns .. "," .. rows or rows .. "," .. columns
+end
+
+function api.place(row, column)
+  if type(row) == "table" then row, column = row.row, row.column end
+  return pair(whole(row, "a row"), whole(column, "a column"))
+end
+
+function api.box(top, bottom, left, right)
+  return pair(
+    whole(top, "the top") .. ":" .. whole(bottom, "the bottom"),
+    whole(left, "the left") .. ":" .. whole(right, "the right"))
+end
+
+local rows, columns
+function api.world()
+  local world = report("info", "world")
+  rows, columns = world.rows, world.columns
+  return world
+end
+
+local function size()
+  if not rows then api.world() end
+  return whole(rows, "the world's size"), whole(columns, "the world's size")
+end
+
+function api.nation()
+  local nation, text = report("nation", "nation")
+  if not nation then error(text, 0) end
+  nation.btus, nation.minutes = api.btus, api.minutes
+  return nation
+end
+
+function api.countries() return (report("country", "countries")) end
+function api.factors(group) return (report("info " .. as_text(group), "factors")) end
+
+function api.ships(which)
+  local height, width = size()
+  return (report(which and "ships " .. as_text(which) or "ships", "ships", height, width, given.columns_first))
+end
+
+local function sectors_within(reach)
+  local height, width = size()
+  local top, bottom = math.max(-reach, -(height // 2)), math.min(reach, (height - 1) // 2)
+  local left, right = math.max(-reach, -(width // 2)), math.min(reach, (width - 1) // 2)
+  local found, step = {}, math.max(1, SECTORS_AT_ONCE // (right - left + 1))
+  for row = top, bottom, step do
+    for _, sector in ipairs(api.sectors(api.box(row, math.min(row + step - 1, bottom), left, right))) do
+      found[#found + 1] = sector
+    end
+  end
+  return found
+end
+
+local reach = 16
+function api.sectors(which)
+  local height, width = size()
+  if which then return (report("dump " .. as_text(which), "sectors", height, width)) end
+  -- Look further out until they are all there.
+  local wanted, found = api.nation().sectors, sectors_within(reach)
+  while #found < wanted and reach * 2 < math.max(height, width) do
+    reach = reach * 2
+    found = sectors_within(reach)
+  end
+  return found
+end
+
+local function cells(lines, top, left)
+  local height, width = size()
+  local seen = {}
+  for down, line in ipairs(lines) do
+    for across = 1, #line do
+      local letter = line:sub(across, across)
+      if letter ~= " " then
+        seen[#seen + 1] = {
+          row = (top + down - 1 + height // 2) % height - height // 2,
+          column = (left + across - 1 + width // 2) % width - width // 2,
+          letter = letter,
+        }
+      end
+    end
+  end
+  return seen
+end
+
+function api.map(top, bottom, left, right)
+  local lines = report("map " .. api.box(top, bottom, left, right), "chart")
+  return cells(lines, top, left)
+end
+
+function api.radar(source)
+  if type(source) ~= "table" then error("radar needs a ship or a sector, as a table", 0) end
+  local place = api.place(source)
+  local lines = report("radar " .. (source.number and as_text(source.number) or place), "chart")
+  return cells(lines, source.row - #lines // 2, source.column - #lines // 2)
+end
+
+script()
+return api.memory

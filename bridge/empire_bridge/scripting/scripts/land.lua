@@ -1,0 +1,149 @@
+-- What the shipped scripts know of the country, and how they find their way about it.
+local land = {reserve = tonumber(arg.reserve) or 0}
+
+local world = empire.world()
+land.rows, land.columns, land.most_countries = world.rows, world.columns, world.most_countries
+
+-- A route is written in the digits of a keypad.
+local STEPS = {
+  {-1, 0, "8"}, {0, -1, "4"}, {0, 1, "6"}, {1, 0, "2"},
+  {-1, -1, "7"}, {-1, 1, "9"}, {1, -1, "1"}, {1, 1, "3"},
+}
+
+function land.key(place)
+  return place.row % land.rows * land.columns + place.column % land.columns
+end
+
+-- The eight places around this one, or with `sides_only`, the four.
+function land.around(place, sides_only)
+  local places = {}
+  for index = 1, sides_only and 4 or 8 do
+    local down, across, digit = table.unpack(STEPS[index])
+    places[index] = {
+      row = place.row + down, column = place.column + across, digit = digit, length = index > 4 and 1.41 or 1,
+    }
+  end
+  return places
+end
+
+function land.can_spend(btus)
+  return empire.btus - btus >= land.reserve
+end
+
+local function measure()
+  local top, bottom, left, right = 0, 0, 0, 0
+  for _, sector in ipairs(land.sectors) do
+    top, bottom = math.min(top, sector.row), math.max(bottom, sector.row)
+    left, right = math.min(left, sector.column), math.max(right, sector.column)
+  end
+  land.edges, land.box = {top, bottom, left, right}, empire.box(top, bottom, left, right)
+end
+
+-- Read the country's sectors afresh, which costs no BTUs.
+function land.survey()
+  land.sectors, land.by_key = empire.sectors(), {}
+  for _, sector in ipairs(land.sectors) do land.by_key[land.key(sector)] = sector end
+  measure()
+end
+
+-- The same, for a few places.
+function land.recount(places)
+  for _, place in ipairs(places) do
+    local fresh, old = empire.sectors(empire.place(place))[1], land.own(place)
+    if fresh and old then
+      for name, value in pairs(fresh) do old[name] = value end
+    elseif fresh then
+      land.sectors[#land.sectors + 1], land.by_key[land.key(fresh)] = fresh, fresh
+      measure()
+    end
+  end
+end
+
+function land.own(place)
+  return land.by_key[land.key(place)]
+end
+
+function land.is_capital(sector)
+  return sector.row == 0 and sector.column == 0
+end
+
+-- Draw a map, for one BTU. `land.letter` then knows what borders on the country.
+land.seen, land.letters = {}, {}
+function land.look()
+  if not land.can_spend(1) then return end
+  local top, bottom, left, right = table.unpack(land.edges)
+  land.seen = empire.map(top - 1, bottom + 1, left - 1, right + 1)
+  for _, place in ipairs(land.seen) do land.letters[land.key(place)] = place.letter end
+end
+
+function land.letter(place)
+  local sector = land.own(place)
+  return sector and sector.designation or land.letters[land.key(place)]
+end
+
+function land.touches(place, letter, sides_only)
+  local count = 0
+  for _, next_to in ipairs(land.around(place, sides_only)) do
+    if land.letter(next_to) == letter then count = count + 1 end
+  end
+  return count
+end
+
+-- The member of `list` with the highest score. One whose score is false or nil is passed over.
+function land.best(list, score)
+  local chosen, highest
+  for _, member in ipairs(list) do
+    local value = score(member)
+    if value and (not highest or value > highest) then chosen, highest = member, value end
+  end
+  return chosen
+end
+
+-- Every place within `most` of `start`, each with its `cost` and `route`. `toll` is nil where there is no way.
+function land.reach(start, most, toll)
+  local first = {row = start.row, column = start.column, cost = 0, route = ""}
+  local known, queue, places = {[land.key(start)] = first}, {first}, {first}
+  for _, here in ipairs(queue) do
+    for _, place in ipairs(land.around(here)) do
+      local price, key = toll(place), land.key(place)
+      local cost = price and here.cost + price * place.length
+      if cost and cost <= most and (not known[key] or cost < known[key].cost - 0.01) then
+        if not known[key] then known[key], places[#places + 1] = place, place end
+        known[key].cost, known[key].route = cost, here.route .. place.digit
+        queue[#queue + 1] = known[key]
+      end
+    end
+  end
+  return places
+end
+
+local function overland(place)
+  local sector, letter = land.own(place), land.letter(place)
+  if letter == "-" then return 2 end
+  if not sector or letter == "^" then return nil end
+  return letter == "+" and 1.05 - sector.efficiency / 100 or 1
+end
+
+-- Send `count` people ("civilians" or "military") to the place in reach that `score` likes best.
+function land.send(from, people, count, score)
+  if not land.can_spend(2) then return nil end
+  local places = land.reach(from, (from.mobility - 1) / ((count + 4) // 5), overland)
+  local goal = land.best(places, function(place) return place.cost > 0 and score(place) end)
+  if not goal then return nil end
+  empire.command(("move %s %s %d %se"):format(people:sub(1, 1), empire.place(from), count, goal.route))
+  land.recount {from, goal} -- a storm may have stopped them short
+  return goal
+end
+
+-- The country's sectors, with the most of `people` first.
+function land.fullest_first(people)
+  local sorted = table.move(land.sectors, 1, #land.sectors, 1, {})
+  table.sort(sorted, function(a, b)
+    if a[people] ~= b[people] then return a[people] > b[people] end
+    return land.key(a) < land.key(b)
+  end)
+  return sorted
+end
+
+land.survey()
+return land

@@ -1,0 +1,54 @@
+"""Where scripts come from: a user's file, or those that ship with the game."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from empire_formats.errors import EmpireError
+from empire_formats.typed_text import decode_typed
+
+LARGEST_SCRIPT = 256 * 1024
+SHIPPED = {
+    "explore": "settle the land around you",
+    "upkeep": "update, designate, sell and deliver, and spread out the people",
+    "robot": "play the whole country: settle, keep up, build ships and make war",
+}
+
+_HERE = Path(__file__).parent
+_LONGEST_NAME = 55  # Lua shortens a longer one in its messages
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+
+
+def read_source(path: str) -> Source:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(LARGEST_SCRIPT + 1)
+    except OSError as error:
+        raise EmpireError(f"{path}: {error.strerror}") from error
+    if len(data) > LARGEST_SCRIPT:
+        raise EmpireError(f"{path}: a script may have at most {LARGEST_SCRIPT // 1024} KB")
+    if data.startswith((b"\x1bLua", b"PK\x03\x04", b"{\\rtf")):
+        raise EmpireError(f"{path}: this is not plain text. Save the script's source as a text file.")
+    text = decode_typed(data).rstrip("\x1a\0")
+    return Source(os.path.basename(path)[-_LONGEST_NAME:], "--" + text if text.startswith("#!") else text)
+
+
+def shipped(name: str) -> Source:
+    return Source(f"{name}.lua", module_text(name))
+
+
+def module_text(name: object) -> str:
+    """For `require`, which reaches the shipped scripts and their parts, and no other file."""
+    modules = {path.stem: path for path in (_HERE / "scripts").glob("*.lua")}
+    if not isinstance(name, str) or name not in modules:
+        raise EmpireError(f"require knows only {', '.join(sorted(modules))}")
+    return modules[name].read_text(encoding="utf-8")
+
+
+def support_text(name: str) -> str:
+    """The guard, or a prelude that sets up one kind of script."""
+    return (_HERE / "lua" / f"{name}.lua").read_text(encoding="utf-8")

@@ -1,0 +1,99 @@
+import functools
+import itertools
+import random
+from contextlib import ExitStack
+
+import pytest
+
+from empire_bridge.hosting.access import LocalAccess
+from empire_bridge.hosting.chores import do_chores
+from empire_bridge.scripting.playing import play_script
+from empire_bridge.scripting.robots import found_robot, set_robots
+from empire_bridge.scripting.sandbox import Budget
+from empire_bridge.scripting.sources import Source, shipped
+from empire_bridge.store import LiveGame, Settings, create_game
+from empire_formats import names
+from empire_formats.clock import SECONDS_PER_DAY
+from empire_formats.records import Sector, Ship
+from empire_port.chance import live_seed
+from empire_port.creation.create import game_files, grow
+from empire_port.creation.plan import Plan
+
+CREATED = 4453 * SECONDS_PER_DAY + 9 * 3600
+
+
+@functools.cache
+def usual_world(seed):
+    return game_files(grow(Plan(), range(seed * 100, seed * 100 + 40)), CREATED, "divine", "genesis")
+
+
+class World:
+    """A usual 32 x 32 game whose clock and chance are the test's."""
+
+    def __init__(self, path, seed=1, original=None, **settings):
+        self.path, self.now = path, CREATED
+        create_game(path, usual_world(seed), Settings(clear_passwords=True, **settings))
+        self.game = LiveGame.open(path, sync=False, clock=lambda: self.now, original=original)
+        chance = random.Random(seed)
+        self.game.new_seed = lambda: live_seed(chance.randrange)
+        self.access = LocalAccess(self.game)
+
+    def add_robot(self, name=""):
+        return self.access.call(found_robot, name=name)
+
+    def add_country(self, name):
+        """One that nobody plays."""
+        robots = self.game.settings.extras.get("robots", {"countries": []})["countries"]
+        number = self.add_robot(name)
+        set_robots(self.game, robots)
+        return number
+
+    def pass_days(self, days=1):
+        for _ in range(days):
+            self.now += SECONDS_PER_DAY
+            do_chores(self.game)
+
+    def run(self, text, who=1, budget=None, **arguments):
+        """What a script prints. A single word names a shipped one."""
+        printed = []
+        source = shipped(text) if text.isidentifier() else Source("test.lua", text)
+        budget = budget or Budget()
+        play_script(self.access, who, source, arguments=arguments, show=printed.append, budget=budget)
+        return "".join(printed)
+
+    def records(self, name, kind):
+        data = self.game.read_file(name)
+        return [kind.codec.decode(data, at) for at in range(0, len(data), kind.codec.size)]
+
+    def sectors_of(self, country):
+        return [each for each in self.records(names.SECTORS, Sector) if each.owner == country]
+
+    def ships_of(self, country):
+        return [each for each in self.records(names.SHIPS, Ship) if each.owner == country]
+
+    def log(self):
+        return self.game.read_file(names.LOG).decode("latin-1")
+
+    def telegrams(self, country):
+        return self.game.read_file(names.telegrams(country)).decode("latin-1")
+
+
+@pytest.fixture
+def new_world(tmp_path):
+    numbers = itertools.count()
+    with ExitStack() as worlds:
+
+        def make(*arguments, **options):
+            world = World(tmp_path / f"game{next(numbers)}.db", *arguments, **options)
+            worlds.enter_context(world.game)
+            return world
+
+        yield make
+
+
+@pytest.fixture
+def world(new_world):
+    """With one country, Avalon, that nobody plays."""
+    world = new_world()
+    world.add_country("Avalon")
+    return world
