@@ -2,7 +2,8 @@
 
 from empire_formats import names
 from empire_formats.enums import Status
-from empire_formats.records import NAME_MAX
+from empire_formats.records import COUNTRY_MAX, NAME_MAX
+from empire_formats.world import World
 from empire_port import ask
 from empire_port.connect_time import start_clock
 from empire_port.pages import show_file
@@ -103,7 +104,7 @@ def _is_free(player: Player) -> bool:
 async def _found(player: Player, name: str) -> bool:
     log = player.game.log
     player.write(f"Country {name} does not exist.\n")
-    if player.world.country_count >= player.world.max_countries:
+    if _is_full(player.world):
         player.say("login.world_full")
         log(player.text("login.log_world_full", name=name))
     elif not await ask.yes(player, player.text("login.found_it")):
@@ -119,11 +120,16 @@ async def _found(player: Player, name: str) -> bool:
     return False
 
 
+def _is_full(world: World) -> bool:
+    """A limit that the deity has set below the present count stops nobody, until the table itself is full."""
+    return world.country_count in (world.max_countries, COUNTRY_MAX)
+
+
 def _take_next_country(player: Player, name: str, password: str) -> bool:
     game = player.game
     player.world = world = game.read_world()
     number = world.country_count
-    if number >= world.max_countries:
+    if _is_full(world):
         player.store_world(world)
         player.say("login.last_place_taken")
         game.log(f"Country create clash, country {name}")

@@ -52,7 +52,7 @@ def send_telegram(game: Game, recipient: int, sender: int, time: int, text: str)
     game.countries.store_unnoticed(recipient, country)
 
 
-def notify(player: Player, country: int, text: str = "") -> None:
+def notify(player: Player, country: int, text: str = "", time: int | None = None) -> None:
     """Tell a country of something that befell it: on the screen if it is the player's own.
 
     Whatever is waiting on the player's screen goes into the notice too, so that a held remark can end up with
@@ -65,7 +65,7 @@ def notify(player: Player, country: int, text: str = "") -> None:
     game, notice = player.game, player.screen.take_pending() + "\n"
     recipient = game.countries[country]
     if recipient.notify != Notify.MESSAGE or not recipient.logged_on:
-        send_telegram(game, country, NOBODY, player.now, notice)
+        send_telegram(game, country, NOBODY, player.now if time is None else time, notice)
     client = game.roster.newest_client_of(country)
     if recipient.notify != Notify.TELEGRAM and recipient.logged_on and client is not None:
         game.roster.queue(client, HOST_HEADER + notice)

@@ -7,7 +7,7 @@ import pytest
 from empire_formats.enums import Item, NewsType, Relation, SectorType, ShipType, Status
 from empire_formats.records import Sector
 from empire_port.rules.aircraft import flying_cost, fuel_up, landing_chance
-from support.table import Table
+from support.table import START, Table
 
 
 @pytest.fixture
@@ -130,3 +130,29 @@ def test_a_hang_up_over_a_harbor_lands_on_the_quay(table):
     alpha.type("fly 0,1 4 0 r")
     alpha.hang_up()
     assert (table.sector(0, 2).bundles[Item.PLANES], table.ship(0).planes) == (4, 0)
+
+
+@pytest.mark.parametrize(
+    ("flyer", "name", "now", "answers", "falls"),
+    [
+        (19, "Nineteen", START, ["0"], True),
+        (18, "Eighteen", START, ["0"], False),
+        (19, "Nineteen", START, ["1"], False),
+        (18, "E\tx", 19 << 24, ["1"], True),
+        (18, "Eighteen", START, ["2", ""], True),
+        (18, "Eighteen", START, [""], False),
+    ],
+)
+def test_bombing_a_ship_can_bring_down_a_span_that_nothing_holds_up(flyer, name, now, answers, falls):
+    table = Table()
+    table.now = now
+    table.set_world(country_count=20, max_countries=20)
+    table.set_country(flyer, name=name, status=Status.ACTIVE)
+    table.put(0, 1, SectorType.AIRPORT, owner=flyer, civilians=10, military=20, planes=10, shells=20)
+    table.put(0, 2, SectorType.SEA)
+    table.put(0, 3, SectorType.BRIDGE_SPAN, owner=2, civilians=5)
+    table.launch(0, 2, ShipType.PT_BOAT, flyer)
+    table.launch(0, 2, ShipType.PT_BOAT, 2)
+    table.launch(5, 5, ShipType.PT_BOAT, 0, efficiency=5, technology=19 << 8)
+    table.sit(flyer).type("fly 0,1 5 1 rb", *answers)
+    assert table.sector(0, 3).type == (SectorType.SEA if falls else SectorType.BRIDGE_SPAN)

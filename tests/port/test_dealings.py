@@ -4,7 +4,7 @@ import pytest
 
 from empire_formats import names
 from empire_formats.enums import Item, LoanState, NewsType, OfferState, Relation, SectorType, ShipType
-from empire_formats.records import Loan
+from empire_formats.records import Loan, TelegramHead
 from empire_port.rules import credit
 from support.table import ETU, START, Table
 
@@ -154,3 +154,13 @@ def test_an_exchange_that_names_a_lot_never_made_gets_a_new_one(table):
 def test_goods_that_cost_nothing_to_make_cannot_be_priced():
     alpha, _ = market(Table(gun_cost=0))
     assert "OK, guns not offered" in alpha.type("price 0,1 g 0")
+
+
+@pytest.mark.parametrize(("decision", "delay"), [("postpone", 0), ("decline", 100)])
+def test_only_a_postponement_is_dated_from_when_the_offer_was_shown(table, decision, delay):
+    alpha, beta = table.sit(1), table.sit(2)
+    alpha.type("lend Beta 1000 10 1", "bye")
+    beta.type("", "accept 0")
+    table.wait(100)
+    beta.type(decision)
+    assert TelegramHead.codec.decode(table.file(names.telegrams(1))).time == START + delay

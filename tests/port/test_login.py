@@ -127,3 +127,15 @@ def test_a_remark_of_the_update_is_not_shown_at_login():
     table.put(0, 0, SectorType.MINE, owner=1, civilians=100, ore=127, iron=100)
     table.wait(etus=10)
     assert table.sit().greeting.startswith("Alpha on at")
+
+
+@pytest.mark.parametrize(("count", "is_full"), [(3, True), (4, False), (45, True)])
+def test_a_limit_set_below_the_count_of_countries_stops_nobody(count, is_full):
+    table = Table(password="")
+    table.set_world(max_countries=3, country_count=count)
+    seat = table.sit(None)
+    seat.type("Delta")
+    assert (seat.reply.prompt is None) == is_full
+    if not is_full:
+        seat.type("y", "mine", "mine")
+        assert (table.country(4).name, table.game.read_world().country_count) == ("Delta", 5)

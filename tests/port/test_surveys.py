@@ -148,3 +148,10 @@ def test_a_shot_spy_costs_no_soldier_if_the_update_has_delivered_them_all():
     table.wait(etus=2)
     assert "executed" in alpha.type("spy 0,2")
     assert [table.sector(0, column).bundles[Item.MILITARY] for column in (0, 1)] == [55, 0]
+
+
+@pytest.mark.parametrize(("efficiency", "reported"), [(95, 100), (250, 250), (251, 0)])
+def test_a_spy_rounds_efficiency_in_8_bits(efficiency, reported):
+    table = Table()
+    table.put(0, 1, SectorType.MINE, 2, civilians=10, efficiency=efficiency)
+    assert f" {reported}% " in table.sit().type("spy 0,1")

@@ -160,16 +160,34 @@ async def _bomb_ship(player: Player, squadron: Squadron, sector: Sector) -> None
     if sector.ship_count == 0:
         player.say("fly.no_ships_below")
         return
+    named = None
     while True:
         player.line.skip_blanks()
         if (number := await ask.optional(ask.ship(player, "Bomb which ship? "))) is None:
             player.write("OK, nothing bombed.\n")
+            if named:
+                _mistake_for_bridge_head(player, squadron.position, named.technology >> 8, named.efficiency)
             return
-        if not (problem := _target_problem(player, squadron.position, player.game.ships[number])):
+        named = player.game.ships[number]
+        if not (problem := _target_problem(player, squadron.position, named)):
             break
         player.complain(problem)
     player.write("Bombs away...\n")
-    attack_ship(player, number, bomb_damage(player, squadron.planes), Weapon.BOMB, player.country.name)
+    name = player.country.name
+    ship = attack_ship(player, number, bomb_damage(player, squadron.planes), Weapon.BOMB, name)
+    if named.owner == player.number:  # the news item's victim lies over the ship's record
+        _mistake_for_bridge_head(player, squadron.position, named.owner, ship.efficiency)
+    else:  # the notice to its owner does: a time, and then the attacker's name
+        _mistake_for_bridge_head(player, squadron.position, player.now >> 24, ord(name.ljust(2)[1]))
+
+
+def _mistake_for_bridge_head(player: Player, position: Position, designation: int, efficiency: int) -> None:
+    """The original takes two bytes of whatever it last handled for those of the sector below.
+
+    If they happen to spell a wrecked bridge head, the spans around that nothing holds up fall.
+    """
+    if designation == SectorType.BRIDGE_HEAD and efficiency < SINKING_EFFICIENCY:
+        collapse_spans(player, *position)
 
 
 def _target_problem(player: Player, position: Position, ship: Ship) -> str | None:

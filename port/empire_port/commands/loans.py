@@ -51,6 +51,7 @@ async def accept(player: Player) -> None:
     player.write(f"Loan #{number} offered by {lender} on {format_time(offer.last_payment)}\n")
     player.say("loans.terms", amount=offer.amount, rate=offer.rate, days=offer.days)
     player.say("loans.offer_lapses", date=format_time(offer.due))
+    shown_at = player.now  # postponing asks nothing of the game, so its notice bears this time
     match await _ask_decision(player):
         case "accept":
             _take_up(player, number, offer)
@@ -60,7 +61,7 @@ async def accept(player: Player) -> None:
             post.notify(player, offer.lender, f"Loan #{number} declined by {name}")
             player.write(f"You declined loan #{number}\n")
         case _:
-            post.notify(player, offer.lender, f"Loan #{number} considered by {name}")
+            post.notify(player, offer.lender, f"Loan #{number} considered by {name}", shown_at)
             player.write("Okay...\n")
 
 

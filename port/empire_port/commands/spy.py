@@ -5,6 +5,7 @@ from itertools import product
 from empire_formats.enums import Item, NewsType, Relation, Status
 from empire_formats.records import Sector
 from empire_port import ask, post, scan
+from empire_port.arithmetic import u8
 from empire_port.commands.census import quantities
 from empire_port.commands.sectors import count_sector_given_up
 from empire_port.parse import Position
@@ -66,9 +67,8 @@ def spy_on(player: Player, row: int, column: int, sector: Sector, home: Position
 
 
 def _report(player: Player, name: str, place: str, sector: Sector) -> None:
-    efficiency, civilians, military, shells, guns, planes, _, _ = (
-        (figure + 5) // 10 * 10 for figure in (sector.efficiency, *quantities(sector))
-    )
+    efficiency = u8(sector.efficiency + 5) // 10 * 10
+    civilians, military, shells, guns, planes, _, _ = ((count + 5) // 10 * 10 for count in quantities(sector))
     player.say(
         "spy.report",
         name=name,
