@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Generator
 
-from empire_bridge.away import victory
+from empire_bridge.away import batches, running, victory
 from empire_bridge.away.hooks import Hooks, hooks_of
 from empire_bridge.away.schedule import Progress, current_turn, read_progress, write_progress
 from empire_bridge.store import LiveGame, NotSaved
@@ -11,9 +11,16 @@ from empire_bridge.store import LiveGame, NotSaved
 
 def due_work(game: LiveGame) -> Generator[None, None, None]:
     """Do all that has fallen due, pausing between commits. Whatever is cut short is taken up next time."""
+    running.leave_seat(game)
     while True:
+        yield from hooks_of(game).settle()
         begun, judged = read_progress(game)
-        if judged < begun:
+        playing = game.playing()
+        if ready := [
+            each for each in batches.waiting(game) if each.turn <= begun and each.country not in playing
+        ]:
+            yield from running.run_batch(game, ready[0])
+        elif judged < begun:
             _with_hooks(game, _judge, begun)
         elif begun < current_turn(game):
             _with_hooks(game, _begin, begun + 1)
@@ -24,6 +31,7 @@ def due_work(game: LiveGame) -> Generator[None, None, None]:
 
 def _begin(game: LiveGame, turn: int, hooks: Hooks) -> None:
     write_progress(game, Progress(begun=turn, judged=turn - 1))
+    batches.draw_places(game, turn)
     hooks.on_turn(turn)
 
 

@@ -153,6 +153,27 @@ def _check(game: str) -> str:
     return f"{check.entries} journal entries replay to the stored game. {check.unchecked or ''}".strip()
 
 
+def _turn_setting(name: str) -> Callable[..., str]:
+    def run(game: str, setting: str | None = None) -> str:
+        from empire_bridge.away import hosts_settings
+
+        return str(_call(game, getattr(hosts_settings, name), setting=setting))
+
+    return run
+
+
+def _house_rules(game: str, *words: str) -> str:
+    from empire_bridge.scripting.host_words import house_rules_command
+
+    return house_rules_command(game, *words)
+
+
+def _robot(game: str, *words: str) -> str:
+    from empire_bridge.scripting.host_words import robot_command
+
+    return robot_command(game, *words)
+
+
 class Command(NamedTuple):
     arguments: str  # [optional] ones come last; TEXT... takes the rest of the line
     purpose: str
@@ -180,6 +201,13 @@ COMMANDS = {
     "set": Command("NAME FILE", f"load a text: {', '.join(TEXTS)}", _set),
     "show": Command("NAME", "print one of those texts, or the game's log", _show),
     "clear": Command("NAME", "empty one of those texts, or the log", _clear),
+    "turns": Command("[LENGTH]", "show the turn, or set its length: 30m, 12h, 1d", _turn_setting("turns")),
+    "schedule": Command("[on|off]", "hold files of orders for the next turn", _turn_setting("schedule")),
+    "victory": Command("[capitals|N|off]", "win by every capital, or by N sectors", _turn_setting("contest")),
+    "house-rules": Command("[FILE|off]", "show the house rules, or set them from a Lua file", _house_rules),
+    "robot": Command(
+        "[ACTION] [NAME]", "list the robots; or add one, or start or stop it for a country", _robot
+    ),
     "backup": Command("FILE", "copy the game, with its history, to a new file", _backup),
     "history": Command("TIME FILE", "write the game as it stood at TIME to a new file", _history),
     "check": Command("", "replay the journal and compare it with the stored game", _check),

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple, Protocol
 
+from empire_bridge.hosting.chores import do_chores
 from empire_bridge.hosting.jobs import Job, Owner, job_name, run_job
 from empire_bridge.hosting.wire import socket_path
 from empire_bridge.store import GameInUse, LiveGame
@@ -123,15 +124,26 @@ class LocalSeat:
         return Answer(printable_output(reply.output), reply.prompt)
 
 
+class _SeatWithChores(LocalSeat):
+    def send(self, event: Line | EndOfFile) -> Answer:
+        if self.answer.prompt and self.answer.prompt.at_command:
+            do_chores(self._game)
+        return super().send(event)
+
+
 class LocalAccess:
+    """With no server to keep time, whatever has fallen due is done before each thing that is asked."""
+
     def __init__(self, game: LiveGame) -> None:
         self.game = game
         self.remarks = game.remarks
 
     def sit(self, country: int | None = None, *, local: bool = False) -> Seat:
-        return LocalSeat(self.game, country, local=local)
+        do_chores(self.game)
+        return _SeatWithChores(self.game, country, local=local)
 
     def call(self, job: Job, /, **arguments: Any) -> Any:
+        do_chores(self.game)
         return run_job(Owner(self.game, None), job_name(job), arguments)
 
     def close(self) -> None:

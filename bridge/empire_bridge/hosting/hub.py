@@ -1,6 +1,7 @@
 """The hub takes each visitor's lines in turn, has them stored, and only then shows the replies."""
 
 import asyncio
+import hmac
 import logging
 import time
 from collections import deque
@@ -10,6 +11,7 @@ from typing import Any
 
 from empire_bridge.hosting.admission import LOCKED_OUT, Admission, network_of
 from empire_bridge.hosting.limits import Limits
+from empire_bridge.hosting.timekeeper import Timekeeper
 from empire_bridge.hosting.visitors import Origin, Screen, TurnedAway, Typed
 from empire_bridge.store import LiveGame, NotSaved
 from empire_bridge.store.plain_text import plain_line, printable_output, prompt_words
@@ -99,6 +101,7 @@ class Hub:
         self.game = game
         self.limits = limits or Limits()
         self.visits: dict[int, Visit] = {}
+        self.timekeeper = Timekeeper(game)
         self._loop = asyncio.get_running_loop()
         self._admission = Admission(self.limits)
         self._turns: deque[Visit] = deque()
@@ -133,6 +136,22 @@ class Hub:
         """The password as this game stores it, worked out without holding up the players."""
         return await self._loop.run_in_executor(self._hashers, self.game.digest, password)
 
+    async def check_password(self, origin: Origin, typed: str, stored: str | None) -> bool:
+        """For a visitor with no terminal, under the same limits, or TurnedAway. Nothing matches None."""
+        network = network_of(origin)
+        self._admission.enter(network)
+        try:
+            given = await self.digest(typed)
+        finally:
+            self._admission.leave(network)
+        if self._admission.locked_out(network):
+            raise TurnedAway(LOCKED_OUT)
+        if stored == "" or (stored and hmac.compare_digest(given.encode(), stored.encode())):
+            return True
+        log.warning("a request (%s) gave a wrong password", origin)
+        self._admission.note_failure(network)
+        return False
+
     def shut_down(self, *, wait: bool = False) -> None:
         """Let nobody else in. Log the players off now or, with `wait`, leave them to go."""
         self._doors_shut = True
@@ -148,6 +167,7 @@ class Hub:
     async def close(self) -> None:
         self.shut_down()
         await self.finished()
+        self.timekeeper.stop()
         self._hashers.shutdown(wait=False, cancel_futures=True)
 
     # Taking turns. A visit has at most one input on its way, so a flood from one holds up nobody else.

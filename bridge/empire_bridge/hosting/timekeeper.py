@@ -4,9 +4,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Generator
+from contextlib import suppress
 
 from empire_bridge.hosting.chores import due_chores
-from empire_bridge.store import LiveGame
+from empire_bridge.store import LiveGame, NotSaved
 
 _TICK_SECONDS = 1.0
 _RETRY_SECONDS = 30.0
@@ -30,7 +31,8 @@ class Timekeeper:
         self._stopped = True
         self._timer.cancel()
         if self._chores is not None:
-            self._chores.close()
+            with suppress(NotSaved):  # the next opening logs off whoever is left
+                self._chores.close()
 
     def _work(self) -> None:
         self._chores = self._chores or due_chores(self._game)

@@ -48,4 +48,5 @@ def check_origin(request: web.Request, *, public_site: str, loopback_only: bool)
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)

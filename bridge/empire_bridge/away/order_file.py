@@ -1,0 +1,284 @@
+"""Reading a file of orders into what will be typed, and finding its mistakes.
+
+A complaint never quotes a line that is not understood, since that line may be a password.
+"""
+
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from empire_bridge.away.scrubbing import Field, OpenQuote, plain_lines, scrub_field, scrub_prose, split_fields
+from empire_bridge.store.plain_text import LONGEST_LINE
+from empire_formats.records import TELEGRAM_MAX
+from empire_port.parse import completions
+
+MOST_ORDERS = 500
+LONGEST_TEXT = TELEGRAM_MAX - 40  # a message also holds its sender's name
+EVERYONE, SYSTEM = "*", "system"
+CREDENTIAL = re.compile(r"\s*(secret|password|invitation|country|join)(?:\s*[:=]\s*|\s+)(\S.*)", re.I)
+
+_MOST_PROBLEMS = 50
+_OWN_WORDS = ("write", "resign")
+_WITH_TEXT = {"telegram", "propaganda", "message", "write"}
+_WITH_COUNTRY = {"telegram", "message", "declare", "grant", "lend", "offer"}
+_STANCES = {"war", "alliance", "neutrality"}
+# How many of a command's first arguments may be a fleet's letter.
+_WITH_FLEET = {"fleet": 2, "fleetadd": 2, "tend": 2} | dict.fromkeys(
+    ("navigate", "ships", "load", "unload", "lookout", "radar", "refurb", "mine", "drop", "torpedo"), 1
+)
+_FLEET = re.compile(r"[A-Z]($|[?/])")
+_END = re.compile(r" ?end ?(//.*)?", re.IGNORECASE)
+_FIRST_WORD = re.compile(r" ?([A-Za-z?]*)")
+_RANGE = r"[-+]?\d+(:[-+]?\d+)?"
+_PLACE = re.compile(rf"{_RANGE},{_RANGE}($|[?/])")
+
+
+class Order(NamedTuple):
+    line: int
+    word: str  # the command's, in full
+    command: str  # as it will be typed; for `write`, the addressee's number, `*` or `system`
+    answers: Sequence[str] = ()
+    text: Sequence[str] = ()
+
+
+class Reading(NamedTuple):
+    orders: list[Order]
+    problems: list[str]  # each begins with its line's number
+
+
+class _Mistake(Exception):
+    """Why an order is left out."""
+
+
+class _Passage(NamedTuple):
+    """An order's line, with the lines of its block if it has one."""
+
+    number: int
+    line: str
+    block: list[str] | None = None
+
+
+def read_orders(text: str, commands: Collection[str], countries: Sequence[str]) -> Reading:
+    """`commands` are the ruleset's words, and `countries` the names by number."""
+    reader = _Reader(commands, countries)
+    orders: list[Order] = []
+    for passage in reader.passages(plain_lines(text)):
+        if len(orders) == MOST_ORDERS:
+            reader.complain(
+                passage.number, f"this and the rest are left out: the limit is {MOST_ORDERS} orders"
+            )
+            break
+        try:
+            if order := reader.order(passage):
+                orders.append(order)
+        except _Mistake as mistake:
+            reader.complain(passage.number, f"{mistake}, so it is left out")
+        except OpenQuote:
+            reader.complain(passage.number, "a quotation mark is not closed, so it is left out")
+    problems = [f"Line {number}: {problem}." for number, problem in sorted(reader.problems)]
+    if len(problems) > _MOST_PROBLEMS:
+        problems[_MOST_PROBLEMS:] = [f"Line numbers are not given for {len(problems) - _MOST_PROBLEMS} more."]
+    return Reading(orders, problems)
+
+
+def country_number(countries: Sequence[str], typed: str) -> int | None:
+    """From its number, its name, or its name in another case."""
+    if typed.isascii() and typed.isdigit() and len(typed) < 4 and int(typed) < len(countries):
+        return int(typed)
+    if typed in countries:
+        return countries.index(typed)
+    alike = [number for number, name in enumerate(countries) if name.casefold() == typed.casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def starts_text(line: str) -> bool:
+    """Whether what follows this line may be a telegram's words."""
+    first = "".join(line.lower().split()[:1])
+    return len(first) > 1 and any(word.startswith(first) for word in _WITH_TEXT)
+
+
+class _Reader:
+    def __init__(self, commands: Collection[str], countries: Sequence[str]) -> None:
+        self.commands = commands
+        self.countries = countries
+        self.problems: list[tuple[int, str]] = []
+
+    def complain(self, number: int, problem: str) -> None:
+        self.problems.append((number, problem))
+
+    # Finding the blocks.
+
+    def passages(self, lines: list[str]) -> list[_Passage]:
+        settled: list[_Passage] = []
+        loose: list[_Passage] = []  # lines that may yet prove to be a block
+        numbered = enumerate(lines, 1)
+        for number, line in numbered:
+            if _END.fullmatch(line):
+                settled += self._close_block(loose, number, line)
+                loose = []
+            elif self._opens_text(line):
+                settled += loose
+                loose = []
+                block: list[str] = []
+                for _, following in numbered:
+                    if _END.fullmatch(following):
+                        settled.append(_Passage(number, line, block))
+                        break
+                    block.append(following)
+                else:
+                    self.complain(number, "its text has no `end`, so it and all that follows are left out")
+            elif scrub_prose(line):
+                loose.append(_Passage(number, line))
+        return settled + loose
+
+    def _opens_text(self, line: str) -> bool:
+        word = self._word(line)
+        if word in ("write", "message"):
+            return not _text_on_line(line)
+        return word in _WITH_TEXT
+
+    def _close_block(self, loose: list[_Passage], number: int, end: str) -> list[_Passage]:
+        """A block belongs to the line above its indented lines, or else to the nearest plain command."""
+        indented = bool(loose) and loose[-1].line.startswith(" ") and not end.startswith(" ")
+        for index in reversed(range(len(loose))):
+            line = loose[index].line
+            if not line.startswith(" ") if indented else self._is_plainly_a_command(line):
+                block = [each.line for each in loose[index + 1 :]]
+                return [*loose[:index], loose[index]._replace(block=block)]
+        self.complain(number, "this `end` closes nothing")
+        return loose
+
+    def _is_plainly_a_command(self, line: str) -> bool:
+        """A route such as `du` is also short for a command."""
+        first, *arguments = scrub_prose(line).lower().split()
+        word = self._word(line)
+        return bool(word) and (first == word or len(first) >= (2 if arguments else 4))
+
+    def _word(self, line: str) -> str:
+        """The command that a line begins with, in full, or nothing."""
+        first = scrub_field(Field(line.partition("//")[0].replace('"', " "), False, 0))[:1]
+        if first and first[0] in _OWN_WORDS:
+            return first[0]
+        matches = completions(self.commands, first[0]) if first else []
+        return matches[0] if len(matches) == 1 else first[0] if first and first[0] in matches else ""
+
+    # Reading one order.
+
+    def order(self, passage: _Passage) -> Order | None:
+        number, line, block = passage
+        if credential := CREDENTIAL.fullmatch(scrub_prose(line)):
+            if credential[1].lower() == "join":
+                raise _Mistake("`join` works only at the top of a mail message")
+            return None
+        word = self._word(line)
+        if not word:
+            raise _Mistake(self._why_unknown(line))
+        if word in ("write", "message"):
+            return self._letter(number, word, line, block or [])
+        first, *arguments = self._words(word, split_fields(line))
+        command = " ".join([first, *arguments])
+        if word == "dissolve":
+            raise _Mistake("`dissolve` asks for a password, which orders may not hold (use `resign`)")
+        if word == "change" and not "notify".startswith("".join(arguments[:1]).ljust(2)):
+            raise _Mistake("orders may not hold a password, and can only `change notify`")
+        if word == "resign" and arguments:
+            raise _Mistake("`resign` must stand alone")
+        if word == "telegram" and not arguments:
+            raise _Mistake("it does not say to whom")
+        if word in _WITH_TEXT:
+            return _fitting(Order(number, word, command, text=_prose(block or [])))
+        if any("," in each and not _PLACE.match(each) for each in arguments):
+            self.complain(number, "a sector or box looks wrong (write 2,-3 or -2:2,0:4), but will be tried")
+        answers = [
+            self._answer(each, may_be_fleet=index + len(arguments) < _WITH_FLEET.get(word, 0))
+            for index, each in enumerate(block or [])
+        ]
+        return _fitting(Order(number, word, command, answers))
+
+    def _why_unknown(self, line: str) -> str:
+        found = _FIRST_WORD.match(line)
+        typed = found[1].lower() if found else ""
+        if typed and len(matches := completions(self.commands, typed)) > 1:
+            return f"its command could be {' or '.join(matches)}"
+        if len(self.problems) < _MOST_PROBLEMS:
+            alike = [word for word in (*self.commands, *_OWN_WORDS) if word[0] == typed[:1]]
+            for near in difflib.get_close_matches(typed[:20], alike, n=1):
+                return f"there is no such command (`{near}`, perhaps?)"
+        return "there is no such command"
+
+    def _words(self, word: str, fields: list[Field]) -> list[str]:
+        words: list[str] = []
+        for field in fields:
+            if words and word in _WITH_COUNTRY and (name := self._name(field, word)):
+                words.append(name)
+            elif 0 < len(words) <= _WITH_FLEET.get(word, 0) and _FLEET.match(field.text) and not field.quoted:
+                letter, *rest = scrub_field(field)
+                words += [letter.capitalize(), *rest]
+            else:
+                words += scrub_field(field if words else field._replace(quoted=False))
+        return words
+
+    def _name(self, field: Field, word: str) -> str | None:
+        """A country as the game can read it on a command's line: by number, if the name won't do."""
+        if field.text.isdigit() or (
+            word == "declare" and field.text.lower() in _STANCES and not field.quoted
+        ):
+            return None
+        if (number := country_number(self.countries, field.text)) is None:
+            if word == "telegram":
+                raise _Mistake("it names a country that does not exist")
+            return None
+        name = self.countries[number]
+        return name if name[:1].isalpha() and name.isalnum() else str(number)
+
+    def _answer(self, line: str, *, may_be_fleet: bool) -> str:
+        fields = split_fields(line)
+        whole = " ".join(field.text for field in fields)
+        if len(whole) > 1 and whole in self.countries:
+            return whole
+        keep_case = may_be_fleet and len(whole) == 1
+        return " ".join(each for field in fields for each in scrub_field(field, keep_case=keep_case))
+
+    def _letter(self, number: int, word: str, line: str, block: list[str]) -> Order:
+        heading = _heading(line)
+        if len(heading) < 2:
+            raise _Mistake("it does not say to whom")
+        typed = heading[1].text
+        if word == "write" and typed.lower() in (EVERYONE, SYSTEM, ""):
+            addressee = typed.lower() or SYSTEM
+        elif (country := country_number(self.countries, typed)) is not None:
+            addressee = str(country)
+        else:
+            raise _Mistake("it names a country that does not exist")
+        text = _prose([_text_on_line(line), *block])
+        if word == "write":
+            return Order(number, word, addressee, text=text)
+        return _fitting(Order(number, word, f"message {addressee}", text=text))
+
+
+def _heading(line: str) -> list[Field]:
+    """The command and addressee of `write` or `message`, whose text may follow on the line."""
+    words = islice(re.finditer(r'"[^"]*"|[^ ]+', scrub_prose(line)), 2)
+    return [Field(each[0].strip('"').strip(), each[0].startswith('"'), each.end()) for each in words]
+
+
+def _text_on_line(line: str) -> str:
+    heading = _heading(line)
+    return scrub_prose(line)[heading[-1].end :].strip() if len(heading) == 2 else ""
+
+
+def _prose(lines: list[str]) -> list[str]:
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(scrub_prose(line) for line in lines)).strip("\n")
+    if not text:
+        raise _Mistake("it has no text")
+    return text.split("\n")
+
+
+def _fitting(order: Order) -> Order:
+    if any(len(line) > LONGEST_LINE for line in (order.command, *order.answers, *order.text)):
+        raise _Mistake(f"it has a line of more than {LONGEST_LINE} characters")
+    if sum(len(line) + 2 for line in order.text) > LONGEST_TEXT:
+        raise _Mistake(f"its text is over {LONGEST_TEXT} characters (`write` has no such limit)")
+    return order

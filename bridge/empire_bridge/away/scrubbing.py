@@ -1,0 +1,106 @@
+"""Undoing what editors and mailers do to a file of orders, a line at a time."""
+
+import codecs
+import re
+import unicodedata
+from typing import NamedTuple
+
+from empire_bridge.store.plain_text import plain_line
+from empire_formats.errors import EmpireError
+from empire_formats.typed_text import decode_typed
+
+LARGEST_FILE = 128 * 1024  # bytes
+MOST_LINES = 5000
+
+_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF-")
+_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2,3}")
+
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201a\u201b\u2032", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\xab\xbb", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+    | dict.fromkeys("\x0b\u2028\u2029", "\n")  # the first is Word's line break
+    | {"\u2014": "--", "\xbd": "1/2", "\xbc": "1/4", "\xbe": "3/4"}  # Word makes a fraction of ships 1/2
+)
+_BLANK = re.compile(r"(?:[^\S\n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffd])+")
+_PIECE = re.compile(r'"([^"]*)("|$)|(//.*)|((?:[^ "/]|/(?!/))+)')
+# Empire needs the rest: ? & < > # = for conditions, ! * ) ^ + for sectors, and \l \r for directions.
+_SPECIAL = re.compile(r"[`$|;'(\[\]{}]|\\(?![lrLR])|[^ -~]")
+_PROSE_COMMENT = re.compile(r'("[^"]*")|(?:^| )//.*')
+
+_SHORTEST_HIDDEN = 8  # a shorter password may well be a word of the orders
+
+
+class Field(NamedTuple):
+    text: str
+    quoted: bool
+    end: int  # in its line
+
+
+class OpenQuote(Exception):
+    """A line has a quotation mark with no partner."""
+
+
+def decode_orders(data: bytes, largest: int = LARGEST_FILE) -> str:
+    """The text of a file, in whichever encoding an editor saved it."""
+    if len(data) > largest:
+        raise EmpireError(f"A file of orders may have at most {largest // 1024} KB.")
+    if data.startswith(_DOCUMENTS):
+        raise EmpireError("That is a word processor's document. Save it as plain text (.txt).")
+    # UTF-8 with a few bad bytes is still UTF-8, and not Windows-1252.
+    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"\0" not in data:
+        mended = data.decode("utf-8", "replace")
+        if data.startswith(codecs.BOM_UTF8) or len(_UTF8_SEQUENCE.findall(data)) >= mended.count("\ufffd"):
+            data = mended.encode()
+    return decode_typed(data)
+
+
+def straighten(text: str) -> str:
+    """Typewriter punctuation in place of a typesetter's."""
+    return "".join(
+        each if each <= "\xff" else unicodedata.normalize("NFKC", each)
+        for each in unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+    )
+
+
+def plain_lines(text: str) -> list[str]:
+    """Latin-1 lines with single spaces. One that was indented begins with a space."""
+    if len(text) > LARGEST_FILE or text.count("\n") > MOST_LINES:
+        raise EmpireError(f"Orders may have at most {MOST_LINES} lines and {LARGEST_FILE // 1024} KB.")
+    return [plain_line(line).rstrip() for line in _BLANK.sub(" ", straighten(text)).split("\n")]
+
+
+def split_fields(line: str) -> list[Field]:
+    """Up to the comment, if there is one. Special characters are still in them."""
+    fields = []
+    for piece in _PIECE.finditer(line):
+        quoted, closing, comment, bare = piece.groups()
+        if comment:
+            break
+        if bare:
+            fields.append(Field(bare, False, piece.end()))
+        elif closing:
+            fields.append(Field(quoted.strip(), True, piece.end()))
+        else:
+            raise OpenQuote
+    return fields
+
+
+def scrub_field(field: Field, *, keep_case: bool = False) -> list[str]:
+    """The words that the game is given for it."""
+    if field.quoted:
+        return field.text.split()
+    return _SPECIAL.sub(" ", field.text if keep_case else field.text.lower()).split()
+
+
+def scrub_prose(line: str) -> str:
+    """A line of a telegram keeps its case and punctuation. A comment must follow a space, unlike http://."""
+    return _PROSE_COMMENT.sub(lambda found: found[1] or "", line).strip()
+
+
+def hide_secret(text: str, secret: str) -> str:
+    """Blank out a password that its owner has let slip into their orders."""
+    if len(secret) < _SHORTEST_HIDDEN:
+        return text
+    return re.sub(re.escape(secret), "********", text, flags=re.IGNORECASE)

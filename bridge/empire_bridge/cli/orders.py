@@ -1,0 +1,77 @@
+"""Run a file of orders for a country."""
+
+import argparse
+import io
+import re
+import sys
+import time
+
+from empire_bridge.away import desk
+from empire_bridge.away.scrubbing import LARGEST_FILE, decode_orders
+from empire_bridge.cli.play import add_sync_flag
+from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.hosting.access import Access, reach_game
+from empire_formats.errors import EmpireError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s GAME --as COUNTRY (FILE [--check] | --report [YEAR/QUARTER] | --withdraw)"
+    parser.epilog = "The file's form is in docs/playing-away.md."
+    parser.add_argument("game", metavar="GAME", help="the game file")
+    # Before Python 3.12.7, an argument marked optional could not follow a flag.
+    file = parser.add_argument("file", metavar="FILE", help="the orders, or - for standard input")
+    file.required = False
+    parser.add_argument("--as", dest="country", required=True, metavar="COUNTRY", help="its name or number")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--check", action="store_true", help="only list the mistakes; exit with 1 if any")
+    choice.add_argument(
+        "--report", nargs="?", const="", metavar="YEAR/QUARTER", help="print a report (default: the latest)"
+    )
+    choice.add_argument("--withdraw", action="store_true", help="drop the country's orders that are waiting")
+    add_original_flag(parser)
+    add_sync_flag(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if (args.file is None) == (args.report is None and not args.withdraw):
+        raise EmpireError("give one of: a FILE of orders, --report, or --withdraw")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    text = "" if args.file is None else _read(args.file)
+    with reach_game(args.game, original=args.original, sync=args.sync) as access:
+        for remark in access.remarks:
+            print(remark, file=sys.stderr)
+        country = access.call(desk.identify, who=args.country)
+        if args.withdraw:
+            print(f"Files withdrawn: {access.call(desk.withdraw, country=country)}.")
+        elif args.report is not None:
+            print(access.call(desk.fetch_report, country=country, date=_date(args.report)), end="")
+        elif args.check:
+            checked = access.call(desk.check_file, country=country, text=text)
+            print(*checked["problems"], f"Found {checked['count']}. Nothing was run.", sep="\n")
+            return 1 if checked["problems"] else 0
+        else:
+            print(_submit(access, country, text), end="")
+    return 0
+
+
+def _read(name: str) -> str:
+    with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+        data = file.read(LARGEST_FILE + 1)
+    try:
+        return decode_orders(data)
+    except EmpireError as error:
+        raise EmpireError(f"{name}: {error}") from None
+
+
+def _date(typed: str) -> list[int] | None:
+    if typed and not re.fullmatch(r"-?[0-9]{1,9}/[0-9]{1,9}", typed):
+        raise EmpireError(f"--report: {typed!r} is not a year and a quarter, such as 2/3")
+    return [int(part) for part in typed.split("/")] if typed else None
+
+
+def _submit(access: Access, country: int, text: str) -> str:
+    receipt = access.call(desk.take_file, country=country, text=text, remote=False)
+    while not (state := access.call(desk.follow, country=country, batch=receipt["batch"])):
+        time.sleep(0.05)
+    return desk.tell(receipt, state)
