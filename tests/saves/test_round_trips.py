@@ -139,3 +139,13 @@ def test_a_counter_that_the_deity_moved_does_not_stop_an_export(tmp_path):
     back = load(tmp_path / "out").files
     assert [ship.owner for ship in AMIGA_2_0.read(back, "empire.ship")] == [1, 1, 0, 0]
     assert back | {"empire.ship": back["empire.ship"][:44]} == files
+
+
+@pytest.mark.parametrize("rules", ["amiga-1.0", "langston"])
+def test_a_new_game_of_other_rules_is_sound_and_survives_json(empire, rules):
+    assert empire("new", "live", "--rules", rules, "--size", "32", "--seed", "7").status == 0
+    assert empire("convert", "live", "game.json").status == 0
+    assert empire("convert", "game.json", "again").status == 0
+    assert read_game("again") == read_game("live")
+    inspected = empire("inspect", "again", "--map", "map.svg")
+    assert (inspected.status, inspected.out.split()[1]) == (0, rules)
