@@ -3,7 +3,7 @@
 import random
 import re
 
-from empire_formats.enums import ITEM_LETTERS, SECTOR_LETTERS, SHIP_LETTERS
+from empire_formats.enums import ITEM_LETTERS, SHIP_LETTERS
 from empire_port.events import Connect, EndOfFile, HangUp, Interrupt, Line
 from support.rich_world import REACH
 from support.table import NAMES, PASSWORD
@@ -24,25 +24,28 @@ SHAPES = {
     "declare": "word country",
     "edit examine": "word word small",
     "fire": "target target",
-    "fleet": "fleet ships",
+    "fleet fleetadd create": "fleet ships",
     "fly": "target number number",
     "forecast": "sector small",
     "grant": "sector country",
     "lend": "country number number number",
     "load unload": "ships item number",
     "lookout radar": "target",
-    "message telegram translate": "country",
+    "message offer telegram translate": "country",
     "mine refurb": "ship number",
     "move": "item sector number",
     "navigate": "ships",
     "price": "target item number",
     "realm": "small box",
     "route": "item box",
-    "ships": "ships",
+    "set": "target item number",
+    "ships ship": "ships",
+    "vote": "small word",
     "tend": "ship ships item number",
 }
 _SHAPE_OF = {word: shape.split() for words, shape in SHAPES.items() for word in words.split()}
 _WORDS = (
+    "yes no abstain representative user me any quiet verbose "
     "y y y n . s country sector ship fleet loan offer world weather production mobilities plague costs "
     "scales updates fighting sea air misc naval flags file name password notify alliance neutrality war force"
 )
@@ -74,7 +77,11 @@ class Monkey:
             self.clients += 1
             client, event = (
                 self.clients,
-                Connect(chance.randrange(65536), chance.choice([0, *[1, 2, 3] * 3, None])),
+                Connect(
+                    chance.randrange(65536),
+                    chance.choice([0, *[1, 2, 3] * 3, None]),
+                    local=self.clients % 4 == 0,
+                ),
             )
         else:
             client = chance.choice(list(self.replies))
@@ -138,11 +145,15 @@ class Monkey:
                 return chance.choice([*NAMES, *"012345"])
             case "word":
                 return chance.choice(_WORDS.split())
-        letters = {"item": ITEM_LETTERS, "designation": SECTOR_LETTERS, "kind": SHIP_LETTERS + "udlr"}
-        return chance.choice(letters.get(kind, "aab*"))
+        letters = {
+            "item": ITEM_LETTERS,
+            "designation": self.table.engine.rules.sector_letters,
+            "kind": SHIP_LETTERS + "udlr",
+        }
+        return chance.choice(letters.get(kind, "aab*~"))
 
     def _mangled(self, line):
         chance = self.chance
         at = chance.randint(0, len(line))
-        junk = chance.choice([*"?#/,:&-<*. \t\0\x1b\xff{%", "", "9" * 12, "z" * 600, "\u2603"])
+        junk = chance.choice([*"?#/,:&-<>|*. \t\0\x1b\xff{%", "", "9" * 12, "z" * 600, "\u2603"])
         return line[:at] + junk + line[at + chance.randrange(3) :]

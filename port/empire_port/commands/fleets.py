@@ -74,7 +74,7 @@ def _show_fleet(player: Player, letter: str) -> None:
 
 def _assign(player: Player, letter: str, chosen: scan.Ships) -> None:
     if letter != UNASSIGNED and fleet_number(player.country, letter) == NO_FLEET:
-        _form_fleet(player, letter)
+        form_fleet(player, letter)
     found = False
     for number, seen in scan.each_ship(player, chosen):
         found = True
@@ -88,7 +88,7 @@ def _assign(player: Player, letter: str, chosen: scan.Ships) -> None:
         player.complain("no ships matched")
 
 
-def _form_fleet(player: Player, letter: str) -> None:
+def form_fleet(player: Player, letter: str) -> None:
     number, position = take_number(player, "next_fleet"), FLEET_LETTERS.index(letter)
     player.game.fleets[number] = Fleet.blank()
     with player.game.countries.edit(player.number) as country:

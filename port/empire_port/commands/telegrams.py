@@ -75,7 +75,7 @@ async def read(player: Player) -> None:
     if offset == 0:
         player.write("No telegrams\n")
     elif await ask.yes(player, "Delete these telegrams? "):
-        _delete(player, offset)
+        delete_telegrams(player, offset)
     else:
         post.check_telegrams(game, player.number)
 
@@ -91,7 +91,7 @@ async def _show_and_answer(player: Player, head: TelegramHead, text: str) -> Non
         send(player, head.sender, shown_at, reply, to_deity=sender.status == Status.DEITY)
 
 
-def _delete(player: Player, read_up_to: int) -> None:
+def delete_telegrams(player: Player, read_up_to: int) -> None:
     """One that arrived while the question was waiting goes too."""
     game, mailbox = player.game, names.telegrams(player.number)
     country = game.countries[player.number]

@@ -75,8 +75,12 @@ def damage_ship(player: Player, number: int, damage: int) -> Ship:
 def attack_ship(player: Player, number: int, damage: int, weapon: Weapon, attacker: str) -> Ship:
     """Update a ship, hit it, and tell both sides. `attacker` opens the notice to its owner."""
     target = update_ship(player, number)
-    owner = target.owner
     damage = min(100, u16(damage * player.world.ship_damage[target.type]))
+    return hit_ship(player, number, target.owner, damage, weapon, attacker)
+
+
+def hit_ship(player: Player, number: int, owner: int, damage: int, weapon: Weapon, attacker: str) -> Ship:
+    """The damage already allows for the kind of ship."""
     ship = damage_ship(player, number, damage)
     sunk, kind = ship.owner == 0, ship_name(ship.type)
 

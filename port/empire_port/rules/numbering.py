@@ -7,7 +7,7 @@ from empire_port.player import Player
 
 
 def take_number(
-    player: Player, counter: Literal["next_loan", "next_offer", "next_ship", "next_fleet"]
+    player: Player, counter: Literal["next_loan", "next_treaty", "next_offer", "next_ship", "next_fleet"]
 ) -> int:
     world = player.game.read_world()
     number: int = getattr(world, counter)

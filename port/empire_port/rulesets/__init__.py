@@ -9,7 +9,7 @@ from empire_port.fixes import fixes_named
 from empire_port.rulesets.edition import Ruleset
 
 DEFAULT = "amiga-2.0"
-_MODULES = {DEFAULT: "amiga_2"}
+_MODULES = {DEFAULT: "amiga_2", "amiga-1.0": "amiga_1", "langston": "langston"}
 NAMES = tuple(_MODULES)
 
 

@@ -1,0 +1,1 @@
+"""Amiga Empire as first released, from the document that came with it."""

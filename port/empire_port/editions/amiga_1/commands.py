@@ -1,0 +1,74 @@
+"""The dialogue that is this edition's alone, and the parts of 2.0 that it lacks."""
+
+from empire_port import parse
+from empire_port.commands import census, country, manual, sectors
+from empire_port.editions.common import land
+from empire_port.editions.common.arguments import narrow
+from empire_port.editions.common.host import request
+from empire_port.editions.common.pages import find_page
+from empire_port.editions.common.surveys import show_power
+from empire_port.pages import show_page
+from empire_port.parse import Position
+from empire_port.player import Cancelled, Player
+
+_POWER_FRESH_FOR = 24  # time units: twelve hours
+
+
+async def take_census(player: Player) -> None:
+    await land.preview_updated(player, player.text("sectors.which_for_census"))
+    await census.census(player)
+
+
+def update(player: Player) -> None:
+    land.run_update(player, always_sets_realm=False)
+
+
+async def defend(player: Player) -> None:
+    await land.preview_updated(player, "Enter sectors to defend: ")
+    await sectors.defend(player)
+
+
+async def change(player: Player) -> None:
+    await narrow(player, "Change", ("country", "name", "password"))
+    await country.change(player)
+
+
+def power(player: Player) -> None:
+    is_forced = not player.line.at_end and parse.choice(player, ("force",))
+    show_power(player, -1 if is_forced else _POWER_FRESH_FOR)
+
+
+async def message(player: Player) -> None:
+    """It goes into the log too, in case nobody is watching the host's screen."""
+    if player.line.at_end:
+        await player.read(player.text("editions.ask_message"))
+    if player.line.at_end:
+        raise Cancelled
+    text = f"Message from {player.country.name}: {player.line.rest}"
+    player.game.log(text)
+    request(player, "message", text)
+    player.write("Message sent.\n")
+
+
+def help_on(player: Player) -> None:
+    if player.line.at_end:
+        manual.list_costs(player)
+        player.say("editions.after_help")
+    else:
+        show_page(player, find_page(player, __package__))
+
+
+def calm(player: Player, row: int, column: int) -> int:
+    return 0
+
+
+def no_plague_line(player: Player) -> str:
+    return ""
+
+
+def no_view_from_ships(player: Player) -> tuple[str, ...]:
+    return ()
+
+
+def no_view_overland(player: Player, post: Position) -> None:
+    """From a sector, a lookout reports only ships."""

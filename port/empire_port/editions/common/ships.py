@@ -1,0 +1,98 @@
+"""Ships: their update, their list, and their fleets."""
+
+from empire_formats.enums import ShipType
+from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Ship
+from empire_port import ask, scan
+from empire_port.commands.fleets import form_fleet
+from empire_port.player import Player
+from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
+from empire_port.rules.geography import relative
+from empire_port.rules.stock import round_to_etu
+from empire_port.terms import ship_name
+
+LARGEST_FLEET = 32  # as many as can sail together
+_SHORTEST_SHIFT = 3
+_TENDED = (
+    ShipType.PT_BOAT,
+    ShipType.SUBMARINE,
+    ShipType.BATTLESHIP,
+    ShipType.DESTROYER,
+    ShipType.MINESWEEPER,
+)
+
+
+def update_ship(player: Player, number: int) -> Ship:
+    """A ship has no technology of its own, so its record follows its owner's."""
+    world, ship = player.world, player.game.ships[number]
+    if not ship.owner:
+        return ship
+    if not 0 < ship.last_update <= player.now:
+        ship.last_update = round_to_etu(world, player.now)
+    etus = (player.now - ship.last_update) // world.seconds_per_etu
+    if etus >= _SHORTEST_SHIFT:
+        ship.mobility = min(127, ship.mobility + etus)
+        ship.efficiency = min(100, ship.efficiency + etus)
+        ship.last_update += etus * world.seconds_per_etu
+    ship.technology = player.game.countries[ship.owner].technology
+    player.game.ships[number] = ship
+    return ship
+
+
+def can_be_tended(player: Player, kind: ShipType) -> bool:
+    return kind in _TENDED
+
+
+def list_ships(player: Player, no_fleet: str = UNASSIGNED) -> None:
+    chosen = scan.Ships(None, ()) if player.line.at_end else scan.read_ships(player)
+    for number, _ in scan.each_ship(player, chosen._replace(conditions=())):
+        update_ship(player, number)
+    axes = "x,y" if player.rules.columns_first else "r,c"
+    player.write(f"   #  type           {axes}    f  eff  c/m  sh gun pln ore gold  mu\n")
+    afloat = [(number, ship) for number, ship in scan.each_ship(player, chosen) if ship.owner]
+    for number, ship in afloat:
+        first, second = player.place(*relative(player.world, player.country, ship.row, ship.column)).split(
+            ","
+        )
+        fleet = ship.fleet.replace(UNASSIGNED, no_fleet)
+        player.write(
+            f"{number:4}  {ship_name(ship.type):12}{first:>4},{second:4} {fleet}"
+            f"{ship.efficiency:4}%{ship.crew:5}{ship.shells:4}{ship.guns:4}{ship.planes:4}{ship.ore:4}"
+            f"{ship.bars:5}{ship.mobility:4}\n"
+        )
+    player.write(f"{len(afloat)} ship(s)\n")
+
+
+async def fleetadd(player: Player, no_fleet: str = UNASSIGNED) -> None:
+    letter = await ask.letter(
+        player, "Add to which fleet? ", FLEET_LETTERS + no_fleet, "illegal fleet character"
+    )
+    player.line.skip_blanks()
+    chosen = await scan.ask_ships(player, "Add which ships? ")
+    numbers = [number for number, ship in scan.each_ship(player, chosen) if ship.owner == player.number]
+    if not numbers:
+        raise player.refuse("no ships matched")
+    if letter == no_fleet:
+        for number in numbers:
+            with player.game.ships.edit(number) as ship:
+                remove_from_fleet(player, player.number, number, ship)
+    else:
+        _join(player, letter, numbers)
+
+
+def _join(player: Player, letter: str, numbers: list[int]) -> None:
+    """A fleet is kept in order, so that its lowest number is the flagship."""
+    game = player.game
+    if fleet_number(player.country, letter) == NO_FLEET:
+        form_fleet(player, letter)
+    with game.fleets.edit(fleet_number(player.country, letter)) as fleet:
+        for number in numbers:
+            if number in fleet.members:
+                continue
+            if fleet.count >= LARGEST_FLEET:
+                player.write(f"No room for ship #{number}\n")
+                continue
+            with game.ships.edit(number) as ship:
+                remove_from_fleet(player, player.number, number, ship)
+                ship.fleet = letter
+            fleet.members = sorted([*fleet.members, number])
+    player.say("editions.fleet_room", fleet=letter, count=fleet.count, room=LARGEST_FLEET - fleet.count)

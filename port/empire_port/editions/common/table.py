@@ -1,0 +1,47 @@
+"""The commands and variants that both rulesets start from."""
+
+from typing import Any
+
+from empire_port.commands import cargo, production
+from empire_port.editions.common import flak, land, ships
+from empire_port.rules import flak as flak_of_2_0
+from empire_port.rules import ship_update
+from empire_port.rulesets import amiga_2
+from empire_port.rulesets.command import Command
+from empire_port.rulesets.edition import Variants
+
+
+def as_in_2_0(words: str) -> list[Command]:
+    return [amiga_2.COMMANDS[word] for word in words.split()]
+
+
+def rewritten(word: str, handler: str, **changes: Any) -> Command:
+    """A row of 2.0's table, with a handler in `empire_port.editions`."""
+    return amiga_2.COMMANDS[word]._replace(handler=f".editions.{handler}", **changes)
+
+
+def new(word: str, handler: str, summary: str, **details: Any) -> Command:
+    return Command(word, f".editions.{handler}", summary, **details)
+
+
+COMMANDS = (
+    *as_in_2_0(
+        "bye country declare fly grant load mine move nation navigate realm route tend translate unload"
+    ),
+    rewritten("checkpoint", "common.land.checkpoint"),
+    rewritten("contract", "common.land.contract"),
+    rewritten("deliver", "common.land.deliver"),
+    rewritten("edit", "common.surveys.edit_record", summary="Alter a country, a sector or a ship"),
+    rewritten("examine", "common.surveys.examine_record", summary="Show a country, a sector or a ship"),
+    rewritten("fire", "common.gunfire.fire"),
+    rewritten("read", "common.telegrams.read"),
+    rewritten("torpedo", "common.torpedo.torpedo"),
+)
+
+VARIANTS: Variants = {
+    ship_update.update_ship: ships.update_ship,
+    cargo.can_be_tended: ships.can_be_tended,
+    flak_of_2_0.is_hostile: flak.is_hostile,
+    flak_of_2_0.face_flak: flak.face_flak,
+    production.describe_delivery: land.describe_delivery,
+}

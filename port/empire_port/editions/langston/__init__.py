@@ -1,0 +1,1 @@
+"""Peter Langston's Empire of 1978, from its manual."""
