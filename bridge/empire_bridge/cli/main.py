@@ -25,6 +25,7 @@ COMMANDS = {
     "inspect": "summarise and check a saved game, or draw its map",
     "replay": "run scripts on the port, and compare with their recorded results",
     "compare": "run scripts on the original in an emulator, and compare with the port",
+    "benchmark": "measure speed and memory, beside a baseline or a Wolfpack server",
 }
 
 
