@@ -4,7 +4,7 @@ import pytest
 
 from empire_formats import names
 from empire_formats.enums import Item, Relation, SectorType, ShipType
-from empire_formats.records import NO_DEFENDER
+from empire_formats.records import NO_DEFENDER, Realm
 from support.table import PASSWORD, Table
 
 
@@ -155,3 +155,17 @@ def test_a_spy_rounds_efficiency_in_8_bits(efficiency, reported):
     table = Table()
     table.put(0, 1, SectorType.MINE, 2, civilians=10, efficiency=efficiency)
     assert f" {reported}% " in table.sit().type("spy 0,1")
+
+
+def test_a_direction_that_only_a_damaged_save_holds_is_shown_as_no_delivery():
+    table = Table()
+    table.put(0, 1, SectorType.MINE, 1, civilians=10, direction=[0xF8] * 7)
+    alpha = table.sit()
+    assert "\n00  m  00\n" in alpha.type("route c 0,1")
+    assert "800" * 7 + "00\n" in alpha.type("dump 0,1")
+
+
+def test_a_realm_saved_with_its_sides_reversed_maps_no_columns():
+    table = Table()
+    table.set_country(1, realms=[Realm(0, 0, 9, -9)] * 6)
+    assert "\n00  00\n" in table.sit().type("map #")

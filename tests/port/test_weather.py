@@ -143,3 +143,12 @@ def test_a_forecast_comes_true():
     foretold = alpha.type("forecast 0,1 20").splitlines()[-2]
     table.wait(etus=20)
     assert alpha.type("", "weather 0,0").splitlines()[-2] == foretold != today
+
+
+def test_weather_that_never_repeats_is_not_followed_for_ever():
+    table = Table(seconds_per_etu=1)
+    weather = table.game.read_weather()
+    weather.high_row_speed, weather.low_row_speed, weather.last_update = 5000, -5000, 1
+    table.game.write_weather(weather)
+    table.sit()
+    assert table.game.read_weather().last_update == table.now

@@ -85,7 +85,7 @@ def _dump_line(player: Player, row: int, column: int, sector: Sector) -> str:
         _hex(*where) + sector_letter(sector.type) + _hex(*figures, sector.defender, sector.iron, sector.gold)
     )
     for direction, threshold in zip(sector.direction, sector.threshold, strict=True):
-        line += f"{direction:X}{threshold:02X}"
+        line += f"{direction & 0xF:X}{threshold:02X}"
     line += f"{sector.price != 0:d}{sector.checkpoint != 0:d}"
     if player.is_deity:
         line += _hex(sector.owner, sector.plague_stage, sector.plague_time) + f"{sector.last_update:08X}"

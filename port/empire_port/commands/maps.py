@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from empire_formats import names
 from empire_formats.enums import SECTOR_LETTERS, SectorType
-from empire_formats.records import Sector
+from empire_formats.records import NO_DELIVERY, Sector
 from empire_port import ask, scan
 from empire_port.commands.chart import Chart
 from empire_port.conditions import Conditions, sector_matches
@@ -48,7 +48,7 @@ async def route(player: Player) -> None:
         sector = player.game.sectors[player.index(row, column)]
         if sector.owner != player.number and not player.is_deity:
             return "   "
-        return _ARROWS[sector.direction[item]].format(sector_letter(sector.type))
+        return _ARROWS[min(sector.direction[item], NO_DELIVERY)].format(sector_letter(sector.type))
 
     chart.draw(lambda row: " " + "".join([cell(row, column) for column in chart.columns]))
 
@@ -76,7 +76,7 @@ def _visible_rows(player: Player, box: Box) -> Iterator[list[str]]:
     if not player.is_deity:
         letters[0] = letters[player.number] = _PLAIN
     sees_from = bytes(player.is_deity or owner == player.number for owner in range(256))
-    width = box.right - box.left + 3  # with a column on each side
+    width = max(0, box.right - box.left + 1) + 2  # with a column on each side
     strips = [_strip(player, row, box.left - 1, width) for row in range(box.top - 1, box.bottom + 2)]
     # One byte for each sector of a row, all in one number, so that a row's neighbours are found at once.
     held = [int.from_bytes(owners.translate(sees_from)) for _, owners in strips]

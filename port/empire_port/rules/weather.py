@@ -14,6 +14,7 @@ MONSOON = -8
 HURRICANE = -9
 
 _TOP_SPEED = 4
+_LONGEST_SEARCH = 1 << 17  # ETUs; the weather of a sound save falls into its cycle within some thousands
 
 
 def update_weather(player: Player) -> None:
@@ -37,6 +38,8 @@ def advance_weather(world: World, weather: Weather, etus: int) -> None:
     """
     seen: dict[tuple[int, ...], tuple[int, tuple[int, ...]]] = {}
     while etus and (trend := _trend(weather)) not in seen:
+        if len(seen) == _LONGEST_SEARCH:
+            return  # a speed far out of range can drift for ever, so the rest of the time is let go
         seen[trend] = etus, _centres(weather)
         step_weather(world, weather)
         etus -= 1
