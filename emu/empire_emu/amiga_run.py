@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from empire_emu.emulator import Emulator
 from empire_emu.file_changes import Files
-from empire_emu.guest import Answer, Guest, GuestFailure, running
+from empire_emu.guest import Answer, Guest, GuestFailure, GuestHung, running
 from empire_emu.port_run import Outcome
 from empire_emu.programs import Programs
 from empire_emu.recording import Action, Recording, Step
@@ -22,12 +22,30 @@ class AmigaRun:
     exchanges: list[Exchange] = field(default_factory=list)
     raw_files: Files = field(default_factory=dict)  # after the last exchange, just as the server wrote them
     failure: GuestFailure | None = None
+    first_attempt: str | None = None  # how an earlier attempt failed
 
 
 def play_on_amiga(
     recording: Recording, world: Files, emulator: Emulator, programs: Programs, timeout: float
 ) -> AmigaRun:
-    """Raises NotCarried if a client turns out to be still on the line when the next one calls."""
+    """Raises NotCarried if a client turns out to be still on the line when the next one calls.
+
+    A hang is tried once more on a new Amiga: the game's own would happen again, and the emulator's would not.
+    The second attempt counts only if it repeats all that the first did.
+    """
+    first = _attempt(recording, world, emulator, programs, timeout)
+    if not isinstance(first.failure, GuestHung):
+        return first
+    second = _attempt(recording, world, emulator, programs, timeout)
+    if second.exchanges[: len(first.exchanges)] != first.exchanges:
+        return first
+    second.first_attempt = f"a first attempt hung after {len(first.exchanges)} steps"
+    return second
+
+
+def _attempt(
+    recording: Recording, world: Files, emulator: Emulator, programs: Programs, timeout: float
+) -> AmigaRun:
     run = AmigaRun()
     try:
         with running(emulator, programs, world, recording.clock, timeout) as guest:

@@ -52,6 +52,7 @@ class Comparison:
     mismatch: Mismatch | None = None
     lead_up: str = ""  # what the line carried just before the mismatch
     unset: list[UnsetBytes] = field(default_factory=list)
+    first_attempt: str | None = None  # if this is a second, how the first failed
 
     def part(self, verdict: Verdict, mismatch: Mismatch, earlier: list[bytes]) -> "Comparison":
         self.verdict, self.mismatch = verdict, mismatch
@@ -62,7 +63,9 @@ class Comparison:
 
 def compare(recording: Recording, world: Files, amiga: AmigaRun, wording: Wording) -> Comparison:
     """Compare as far as the first difference, since all that follows it is its consequence."""
-    result = Comparison(recording, unset=list(_unset_bytes(amiga.raw_files)))
+    result = Comparison(
+        recording, unset=list(_unset_bytes(amiga.raw_files)), first_attempt=amiga.first_attempt
+    )
     earlier = [exchange.data for exchange in amiga.exchanges]
     port = SerialPortRun(recording, world, wording)
     for step, theirs in zip(recording.steps, [*amiga.exchanges, None], strict=False):

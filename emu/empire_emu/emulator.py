@@ -21,6 +21,7 @@ _SETTINGS = {
     "accuracy": 0,
     "uae_cpu_speed": "max",
     "uae_serial_direct": "true",  # a byte waits until the Amiga has taken the one before
+    "uaem_write_flags": "n",  # no notes beside each file written
     "uae_sound_output": "none",
     "floppy_drive_volume": 0,
     "automatic_input_grab": 0,

@@ -60,6 +60,10 @@ class GuestFailure(Exception):
         self.data = data
 
 
+class GuestHung(GuestFailure):
+    pass
+
+
 @contextmanager
 def running(
     emulator: Emulator, programs: Programs, world: Files, now: int, timeout: float
@@ -122,7 +126,7 @@ class Guest:
         data, deadline = b"", time.monotonic() + timeout
         while (report := self._next_report()) is None:
             if time.monotonic() > deadline:
-                raise GuestFailure(f"the Amiga hung: it had not finished after {timeout:g} seconds", data)
+                raise GuestHung(f"the Amiga hung: it had not finished after {timeout:g} seconds", data)
             try:
                 data += self._line.take_all(0)
             except EOF:

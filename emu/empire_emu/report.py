@@ -89,6 +89,7 @@ def _script_json(comparison: Comparison) -> dict[str, Any]:
         "world": comparison.recording.world,
         "verdict": comparison.verdict,
         "reason": comparison.reason or None,
+        "first_attempt": comparison.first_attempt,
         "steps": comparison.steps,
         "line_bytes": comparison.line_bytes,
         "folders": comparison.folders,
@@ -132,7 +133,7 @@ def _script_row(number: int, comparison: Comparison) -> str:
     name, verdict = _text(comparison.recording.path), comparison.verdict
     if comparison.mismatch:
         name = f'<a href="#script-{number}">{name}</a>'
-    remarks = _text(comparison.reason)
+    remarks = _text("; ".join(filter(None, (comparison.reason, comparison.first_attempt))))
     if comparison.unset:
         total = sum(each.count for each in comparison.unset)
         places = _list(f"{each.file}, {each.count:,}: {each.kind}" for each in comparison.unset)

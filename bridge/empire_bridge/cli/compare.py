@@ -134,7 +134,9 @@ def _one(amiga: _EmulatedAmiga | _RealAmiga, recording: Recording, world: Files)
         raise
     detail = result.reason or f"{result.steps} steps, {result.line_bytes:,} bytes"
     if unset := sum(each.count for each in result.unset):
-        detail += f"; {unset:,} stored bytes never set, and not counted"
+        detail += f"; stored bytes never set, so not counted: {unset:,}"
+    if result.first_attempt:
+        detail += f"; {result.first_attempt}"
     print(f"{result.verdict} ({detail})", flush=True)
     if result.mismatch:
         print(result.mismatch.describe(recording.path, expected_from="Amiga"), flush=True)

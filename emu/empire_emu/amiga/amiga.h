@@ -31,8 +31,8 @@ enum {
     CreateMsgPort = -666, DeleteMsgPort = -672,
 };
 enum {
-    Open = -30, Close = -36, Read = -42, Write = -48, Seek = -66, Lock = -84, CurrentDir = -126,
-    DateStamp = -192, Delay = -198, SystemTagList = -606,
+    Open = -30, Close = -36, Read = -42, Write = -48, Seek = -66, Lock = -84, UnLock = -90,
+    CurrentDir = -126, DateStamp = -192, Delay = -198, CreateNewProc = -498, SystemTagList = -606,
 };
 
 /* The system takes its arguments in registers: EXEC(AllocMem, .d0 = size). */

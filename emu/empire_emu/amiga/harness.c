@@ -15,7 +15,8 @@
 
 enum { RECEIVED = 0x4000, READY_TO_SEND = 0x2000, STOP_BIT = 0x100, RECEIVE_INTERRUPT = 0x800 };
 enum { PERIOD_115200_BAUD = 30, END_OF_FILE = 4, STACK_SIZE = 40000, TICKS_FOR_SERVER = 1500 };
-enum { SYS_Input = 0x80000021, SYS_Output, SYS_Asynch, NP_StackSize = 0x800003F3 };
+enum { TICKS_BETWEEN_NUDGES = 50 };
+enum { SYS_Input = 0x80000021, SYS_Output, SYS_Asynch, NP_Entry = 0x800003EB, NP_StackSize = 0x800003F3 };
 enum { READY = 'R', WAITING = 'W', LEFT = 'L', NO_SERVER = 'S', NO_CLIENT = 'C', OTHER_CLIENT = 'O' };
 
 void open_hook(void), close_hook(void), nothing_hook(void), begin_io_hook(void);
@@ -186,6 +187,24 @@ static void run(const char *command, const char *console, u32 in_background)
     }
 }
 
+/*
+ * Without this, FS-UAE on a busy host stalled about once in a thousand steps, around a use of its drive.
+ * A lost wake-up between its threads is the likely cause, and any later request would end that.
+ */
+static void keep_drive_awake(void)
+{
+    for (;;) {
+        DOS(Delay, .d1 = TICKS_BETWEEN_NUDGES);
+        DOS(UnLock, .d1 = DOS(Lock, .d1 = (u32)"SYS:", .d2 = SHARED_LOCK));
+    }
+}
+
+static __attribute__((noipa)) void start_process(void (*entry)(void))
+{
+    u32 tags[] = {NP_Entry, (u32)entry, 0};
+    DOS(CreateNewProc, .d1 = (u32)tags);
+}
+
 static int start_server(void)
 {
     run("SYS:EmpServ", "SYS:server-console", 1);
@@ -205,6 +224,7 @@ int program(void)
         return 20;
     read_order();
     install();
+    start_process(keep_drive_awake);
     DOS(CurrentDir, .d1 = DOS(Lock, .d1 = (u32)"SYS:Game", .d2 = SHARED_LOCK));
     transmit(end_of_boot, sizeof end_of_boot - 1);
     if (start_server()) {
