@@ -98,7 +98,7 @@ def _check(name: str, hook: str, outcome: Any, deeds: "_Deeds") -> None:
 
 
 def _take_result(house: "HouseRules", turn: int, call: dict[str, Any], outcome: Any) -> None:
-    first = next(iter(call["arguments"]), None)
+    first: Any = next(iter(call["arguments"]), None)
     if call["hook"] == "on_message":
         reply = outcome.get("result") if outcome else "The house rules failed on your message. Tell the host."
         if reply:

@@ -16,6 +16,7 @@ from empire_bridge.scripting.sandbox import Budget, Paced, ScriptFailed, Stop, f
 from empire_bridge.scripting.sources import Source
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
+from empire_port import rulesets
 from empire_port.discipline import printable
 from empire_port.events import EndOfFile, Line
 
@@ -42,14 +43,16 @@ Show = Callable[[str], object]
 class Briefing(NamedTuple):
     country: int
     columns_first: bool
+    has_tables: bool
     memory: Any
 
 
 @job
 def brief(owner: Owner, who: str, script: str) -> Briefing:
     game = owner.game
-    country = find_country(game, who)
-    return Briefing(country, game.engine.rules.columns_first, game.notes.get(_MEMORY, f"{country} {script}"))
+    country, rules = find_country(game, who), game.engine.rules
+    memory = game.notes.get(_MEMORY, f"{country} {script}")
+    return Briefing(country, rules.columns_first, rules.name == rulesets.DEFAULT, memory)
 
 
 @job

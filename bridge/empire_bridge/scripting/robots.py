@@ -14,6 +14,7 @@ from empire_bridge.store.plain_text import plain_line
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_formats.records import NAME_MAX
+from empire_port import rulesets
 from empire_port.events import HOST, Connect, HangUp, HostLog, Line
 
 VERSION = 1
@@ -31,6 +32,8 @@ def robots_of(game: LiveGame) -> list[int]:
 
 
 def set_robots(game: LiveGame, numbers: list[int]) -> None:
+    if numbers and game.engine.rules.name != rulesets.DEFAULT:
+        raise EmpireError(f"The robot knows only the {rulesets.DEFAULT} rules.")
     extras = {key: value for key, value in game.settings.extras.items() if key != ROBOTS}
     if numbers:
         extras[ROBOTS] = {"version": VERSION, "countries": sorted(set(numbers))}

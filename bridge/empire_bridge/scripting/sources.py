@@ -1,6 +1,7 @@
 """Where scripts come from: a user's file, or those that ship with the game."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ SHIPPED = {
     "robot": "play the whole country: settle, keep up, build ships and make war",
 }
 
+_COLOURS = re.compile("\x1b\\[[0-9;]*m")  # as in a listing copied from a terminal
 _HERE = Path(__file__).parent
 _LONGEST_NAME = 55  # Lua shortens a longer one in its messages
 
@@ -33,7 +35,9 @@ def read_source(path: str) -> Source:
         raise EmpireError(f"{path}: a script may have at most {LARGEST_SCRIPT // 1024} KB")
     if data.startswith((b"\x1bLua", b"PK\x03\x04", b"{\\rtf")):
         raise EmpireError(f"{path}: this is not plain text. Save the script's source as a text file.")
-    text = decode_typed(data).rstrip("\x1a\0")
+    text = _COLOURS.sub("", decode_typed(data)).rstrip("\x1a\0")
+    if not text.strip():
+        raise EmpireError(f"{path}: the file is empty")
     return Source(os.path.basename(path)[-_LONGEST_NAME:], "--" + text if text.startswith("#!") else text)
 
 

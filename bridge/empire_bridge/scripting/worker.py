@@ -86,9 +86,9 @@ class _Host:
 
     def _watch_the_clock(self) -> None:
         """lupa lets go of the interpreter while Lua runs, so this thread runs even inside a C function."""
-        deadline = time.process_time() + self._job["seconds"]
-        while (left := deadline - time.process_time()) > 0:
-            time.sleep(max(left, 0.01))
+        deadline, parent = time.process_time() + self._job["seconds"], os.getppid()
+        while time.process_time() < deadline and os.getppid() == parent:
+            time.sleep(0.05)
         self.stop(b"seconds")
 
     def _say(self, **message: Any) -> None:

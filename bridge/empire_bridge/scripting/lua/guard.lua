@@ -99,7 +99,8 @@ end
 local function fail(problem, thread)
   host.lift_memory_limit()
   unless_out_of_memory(thread, false, problem)
-  if type(problem) ~= "string" and type(problem) ~= "number" then problem = "error with a " .. type(problem) end
+  local kind = type(problem)
+  if kind ~= "string" and kind ~= "number" then problem = "error with a " .. kind end
   problem = gsub(sub(problem, 1, 1000), "'watched_function'", "'" .. tostring(last_watched) .. "'")
   local name, line, rest = match(problem, "^([^\n]-):(%d+): (.*)")
   if not name or name == "empire" then

@@ -22,7 +22,8 @@ local function deed(name, ...)
 end
 
 local function as_text(value)
-  if type(value) ~= "string" and type(value) ~= "number" then error("expected text, not " .. type(value), 0) end
+  local kind = type(value)
+  if kind ~= "string" and kind ~= "number" then error("expected text, not " .. kind, 0) end
   return concat {value}
 end
 

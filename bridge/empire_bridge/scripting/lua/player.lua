@@ -58,6 +58,7 @@ function api.command(line, ...)
 end
 
 local function report(line, reader, ...)
+  if not given.has_tables then error("tables need the amiga-2.0 rules; here, use empire.command", 0) end
   local text = api.command(line).text
   return ask("read", reader, ...), text
 end
@@ -101,7 +102,8 @@ function api.factors(group) return (report("info " .. as_text(group), "factors")
 
 function api.ships(which)
   local height, width = size()
-  return (report(which and "ships " .. as_text(which) or "ships", "ships", height, width, given.columns_first))
+  local line = which and "ships " .. as_text(which) or "ships"
+  return (report(line, "ships", height, width, given.columns_first))
 end
 
 local function sectors_within(reach)

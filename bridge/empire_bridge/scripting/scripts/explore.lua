@@ -4,11 +4,12 @@
 local land = require "land"
 
 local PARTY = 32 -- the fewest civilians who multiply at the full rate
-local CAPITAL_KEEPS = 64 -- since they make the BTUs
+local CAPITAL_KEEPS = 64 -- since they make the BTUs; a harbor keeps as many
 local SCOUTS, GARRISON = 4, 40
 
 local function spare_civilians(sector)
-  return sector.civilians - (land.is_capital(sector) and CAPITAL_KEEPS or PARTY)
+  local matters = land.is_capital(sector) or sector.designation == "h"
+  return sector.civilians - (matters and CAPITAL_KEEPS or PARTY)
 end
 
 local ambition -- the most sectors to hold

@@ -11,19 +11,22 @@ local STEPS = {
 }
 
 function land.key(place)
-  return place.row % land.rows * land.columns + place.column % land.columns
+  return place.key or place.row % land.rows * land.columns + place.column % land.columns
 end
 
 -- The eight places around this one, or with `sides_only`, the four.
+local neighbours = {}
 function land.around(place, sides_only)
-  local places = {}
-  for index = 1, sides_only and 4 or 8 do
-    local down, across, digit = table.unpack(STEPS[index])
-    places[index] = {
-      row = place.row + down, column = place.column + across, digit = digit, length = index > 4 and 1.41 or 1,
-    }
+  local at = place.row * 4096 + place.column -- not its key: places are counted on across the world's seam
+  if not neighbours[at] then
+    neighbours[at] = {}
+    for index, step in ipairs(STEPS) do
+      local next_to = {row = place.row + step[1], column = place.column + step[2], digit = step[3]}
+      next_to.key, next_to.length = land.key(next_to), index > 4 and 1.41 or 1
+      neighbours[at][index] = next_to
+    end
   end
-  return places
+  return sides_only and {table.unpack(neighbours[at], 1, 4)} or neighbours[at]
 end
 
 function land.can_spend(btus)
@@ -99,18 +102,21 @@ function land.best(list, score)
   return chosen
 end
 
--- Every place within `most` of `start`, each with its `cost` and `route`. `toll` is nil where there is no way.
+-- Every place within `most` of `start`, each with its `cost` and `route`. `toll` gives nil for no way.
 function land.reach(start, most, toll)
   local first = {row = start.row, column = start.column, cost = 0, route = ""}
-  local known, queue, places = {[land.key(start)] = first}, {first}, {first}
+  local known, tolls, queue, places = {[land.key(start)] = first}, {}, {first}, {first}
   for _, here in ipairs(queue) do
-    for _, place in ipairs(land.around(here)) do
-      local price, key = toll(place), land.key(place)
-      local cost = price and here.cost + price * place.length
-      if cost and cost <= most and (not known[key] or cost < known[key].cost - 0.01) then
-        if not known[key] then known[key], places[#places + 1] = place, place end
-        known[key].cost, known[key].route = cost, here.route .. place.digit
-        queue[#queue + 1] = known[key]
+    for _, next_to in ipairs(land.around(here)) do
+      local key = next_to.key
+      tolls[key] = tolls[key] or toll(next_to) or math.huge
+      local place, cost = known[key], here.cost + tolls[key] * next_to.length
+      if cost <= most and (not place or cost < place.cost - 0.5) then -- a small saving is not worth a search
+        if not place then
+          place = {row = next_to.row, column = next_to.column, key = key}
+          known[key], places[#places + 1] = place, place
+        end
+        place.cost, place.route, queue[#queue + 1] = cost, here.route .. next_to.digit, place
       end
     end
   end

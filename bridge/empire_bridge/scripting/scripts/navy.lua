@@ -6,17 +6,25 @@ local upkeep = require "upkeep"
 local DESTROYER = {production = 60, crew = 80, step = 11}
 local SECTORS_FOR_EACH_SHIP, MOST_SHIPS, SAVINGS = 15, 4, 1500
 local SMALLEST_LANDING = 50
+local LONGEST_VOYAGE = 60
 local VISITS_TO_FORGET = 20
 
 local navy = {}
 
 -- The chart is kept from visit to visit, as a string for each row.
 local memory = empire.memory
-memory.chart, memory.shunned, memory.visits = memory.chart or {}, memory.shunned or {}, (memory.visits or 0) + 1
+memory.chart, memory.shunned = memory.chart or {}, memory.shunned or {}
+memory.visits = (memory.visits or 0) + 1
 
 local function charted(place)
   local line, at = memory.chart[place.row % land.rows], place.column % land.columns + 1
   return line and line:sub(at, at) or " "
+end
+
+-- What draws a ship to each place. It is worked out again only when the chart changes beside it.
+local lures = {}
+local function reconsider(place)
+  for _, next_to in ipairs(land.around(place)) do lures[next_to.key] = nil end
 end
 
 local function chart(places)
@@ -24,7 +32,10 @@ local function chart(places)
     local row, at = place.row % land.rows, place.column % land.columns + 1
     local line = memory.chart[row] or (" "):rep(land.columns)
     local letter = place.letter:match("%u") and "." or place.letter -- a ship at sea
-    memory.chart[row] = line:sub(1, at - 1) .. letter .. line:sub(at + 1)
+    if letter ~= line:sub(at, at) then
+      memory.chart[row] = line:sub(1, at - 1) .. letter .. line:sub(at + 1)
+      reconsider(place)
+    end
   end
 end
 
@@ -66,10 +77,18 @@ local function foreign_coast(place)
   end)
 end
 
+local function unknown(place)
+  return charted(place) == " " and 1
+end
+
+-- Any foreign coast comes before the edge of the chart.
 local function worth_a_voyage(place)
-  if foreign_coast(place) then return 1000 - place.cost end
-  local unknown = land.best(land.around(place), function(beyond) return charted(beyond) == " " and 1 end)
-  return unknown and -place.cost
+  local key = land.key(place)
+  if lures[key] == nil then
+    local uncharted = land.best(land.around(place), unknown) ~= nil
+    lures[key] = foreign_coast(place) and LONGEST_VOYAGE or uncharted and 0
+  end
+  return lures[key] and lures[key] - place.cost
 end
 
 local function refreshed(ship)
@@ -79,7 +98,7 @@ end
 -- Sail for the place that `score` likes best. Returns the ship as it then is, if it has moved.
 local function sail(ship, score)
   if ship.mobility < 2 * DESTROYER.step or not land.can_spend(2) then return nil end
-  local goal = land.best(land.reach(ship, 100, function(place)
+  local goal = land.best(land.reach(ship, LONGEST_VOYAGE, function(place)
     return (charted(place) == "." or land.own(place) and land.letter(place) == "h") and 1 or nil
   end), score)
   if not goal or goal.route == "" then return nil end
@@ -108,6 +127,7 @@ local function raid(ship)
     if coast then
       empire.command(("assault %s %d %d"):format(empire.place(coast), ship.number, ship.crew))
       land.recount {coast}
+      reconsider(coast)
       if land.own(coast) then
         print(("Landed at %s."):format(empire.place(coast)))
       else

@@ -1,4 +1,4 @@
--- Daily upkeep: update, put wilderness to use, bring ore to the factories, sell the rest, and thin out crowds.
+-- Daily upkeep: update, put wilderness to use, bring ore to the factories, sell the rest, thin out crowds.
 --   --set reserve=N   leave N BTUs unspent
 --   --set sell=no     sign no contracts
 local land = require "land"
@@ -75,11 +75,14 @@ function upkeep.sell()
 end
 
 function upkeep.spread()
-  for _, sector in ipairs(land.fullest_first("civilians")) do
-    if sector.civilians > CROWDED and sector.designation ~= "u" and not land.is_capital(sector) then
+  local sorted = land.fullest_first("civilians")
+  for _, sector in ipairs(sorted) do
+    if not land.best(sorted, function(other) return other.civilians < THIN and 1 end) then return end
+    if sector.civilians > CROWDED and not sector.designation:find("[uh]") and not land.is_capital(sector) then
       land.send(sector, "civilians", 40, function(place)
         local other = land.own(place)
-        return other and other.civilians < THIN and -other.civilians / 10 - place.cost
+        local thin = other and other.civilians < THIN
+        return thin and (other.designation == "h" and 10 or 0) - other.civilians / 10 - place.cost
       end)
     end
   end
@@ -87,7 +90,8 @@ end
 
 function upkeep.report()
   local nation = empire.nation()
-  print(("%s has %d sectors, $%d and %d BTUs."):format(nation.name, nation.sectors, nation.money, nation.btus))
+  local line = "%s has %d sectors, $%d and %d BTUs."
+  print(line:format(nation.name, nation.sectors, nation.money, nation.btus))
 end
 
 if ... then return upkeep end -- to `require`

@@ -1,0 +1,123 @@
+"""The robot opponent, in usual worlds."""
+
+import pytest
+
+from empire_bridge.hosting.chores import do_chores
+from empire_bridge.scripting import sources
+from empire_bridge.scripting.robots import found_robots_up_to
+from empire_bridge.store import check_journal
+from empire_formats import names
+from empire_formats.enums import SectorType, ShipType
+from empire_formats.errors import EmpireError
+from empire_formats.records import Sector, Ship
+from empire_formats.world import World
+from empire_port.creation.population import empty_sector
+from empire_port.events import HOST, HostWrite
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_in_thirty_days_it_grows_stays_solvent_and_builds_a_ship(new_world, seed):
+    world = new_world(seed)
+    robot = world.add_robot()
+    for _ in range(30):
+        world.pass_days(1)
+        assert world.game.countries()[robot].money > 0
+    assert len(world.sectors_of(robot)) >= 30
+    assert world.ships_of(robot)
+    assert "failed" not in world.log()
+
+
+def lay_out(world, rows, soldiers):
+    """Replace the world by a drawing whose corner is the robot's 0,0. Capital letters are country 2's."""
+    capital = world.game.countries()[1]
+    sectors = [empty_sector(SectorType.SEA) for _ in range(32 * 32)]
+    places = {}
+    for row, line in enumerate(rows):
+        for column, letter in enumerate(line):
+            index = places[row, column] = (capital.capital_row + row) % 32 * 32 + (
+                capital.capital_column + column
+            ) % 32
+            if letter != ".":
+                sector = sectors[index] = empty_sector(
+                    {"c": SectorType.CAPITAL, "m": SectorType.MINE}[letter.lower()]
+                )
+                sector.owner, sector.last_update = 1 + letter.isupper(), world.now
+                sector.efficiency, sector.mobility, sector.iron = 100, 127, 50
+                sector.bundles[:2] = 100, soldiers.get((row, column), 0)
+    world.game.step(HOST, HostWrite(names.SECTORS, b"".join(map(Sector.codec.encode, sectors))))
+    return lambda *place: world.records(names.SECTORS, Sector)[places[place]]
+
+
+@pytest.mark.parametrize("original", [False, True])
+def test_it_takes_a_weak_neighbour_and_leaves_a_strong_one(new_world, request, original):
+    world = new_world(
+        original=request.getfixturevalue("shared") / "original" / "text.dat" if original else None
+    )
+    world.add_country("Robot")
+    world.add_country("Victim")
+    at = lay_out(world, ["cmM", ".mM"], {(0, 1): 90, (0, 2): 12, (1, 1): 60, (1, 2): 127})
+    assert "Took" not in world.run("robot", war="no")
+    assert "Took 0,2." in world.run("robot")
+    assert (at(0, 2).owner, at(1, 2).owner, at(1, 2).bundles[1]) == (1, 2, 127)
+
+
+def test_it_finds_a_coast_across_the_sea_and_lands_there(new_world):
+    world = new_world()
+    world.add_country("Robot")
+    world.add_country("Victim")
+    at = lay_out(world, ["cm...MM", "mm...MM", ".....MM"], {})
+    capital, record = world.game.countries()[1], world.game.world()
+    row, column = capital.capital_row, (capital.capital_column + 3) % 32
+    ship = Ship(world.now, 0, 0, ShipType.DESTROYER, "*", 1, 100, row, column, 80, 0, 0, 0, 0, 0, 127)
+    record.next_ship = 1
+    world.game.step(HOST, HostWrite(names.SHIPS, Ship.codec.encode(ship)))
+    world.game.step(HOST, HostWrite(names.WORLD, World.codec.encode(record)))
+    assert "Landed at" in world.run("robot")
+    assert 1 in [at(row, 5).owner for row in range(3)]
+
+
+def test_it_names_a_new_capital_when_it_has_lost_its_own(new_world):
+    world = new_world()
+    world.add_country("Robot")
+    world.add_country("Victim")
+    at = lay_out(world, ["Cm"], {(0, 0): 127})
+    world.run("robot")
+    assert at(0, 1).type == SectorType.CAPITAL
+
+
+def test_it_plays_at_once_and_then_every_twelve_etus_and_the_game_replays(new_world):
+    world = new_world()
+    world.add_robot("Tin Man")
+    visits = []
+    for seconds in (0, 12 * 1800 - 1, 1, 100 * 1800):
+        world.now += seconds
+        do_chores(world.game)
+        do_chores(world.game)
+        visits.append(world.log().count("Country Tin Man logged on.") - 1)
+    assert visits == [1, 1, 2, 3]
+    assert not check_journal(world.path).problems
+
+
+def test_a_robot_that_fails_is_logged_and_tried_again_only_when_due(new_world, monkeypatch):
+    world = new_world()
+    world.add_robot()
+    monkeypatch.setattr(sources, "shipped", lambda name: sources.Source("robot.lua", "\nerror('rust')"))
+    do_chores(world.game)
+    do_chores(world.game)
+    assert world.log().count("The robot of country 1 failed: robot.lua, line 2: rust") == 1
+    assert not world.game.playing()
+
+
+def test_robots_leave_a_place_for_the_newcomer(new_world):
+    world = new_world()
+    with pytest.raises(EmpireError, match="room for 5 robots"):
+        world.access.call(found_robots_up_to, count=6)
+    assert world.access.call(found_robots_up_to, count=2) == ["Robot", "Robot2"]
+    assert world.access.call(found_robots_up_to, count=2) == []
+
+
+@pytest.mark.parametrize("name", ["avalon", "7", "x" * 32, " padded", "a\x1bb"])
+def test_a_bad_name_founds_nothing(world, name):
+    with pytest.raises(EmpireError):
+        world.add_robot(name)
+    assert len(world.game.countries()) == 2
