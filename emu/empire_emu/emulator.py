@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -67,7 +68,22 @@ class Emulator:
         if self.kickstart is not None:
             facts["rom"] = self.kickstart.name
             facts["rom_sha256"] = hashlib.sha256(self.kickstart.read_bytes()).hexdigest()
+        elif (aros := self._built_in_rom()) is not None:
+            facts["rom_sha256"] = hashlib.sha256(aros).hexdigest()
         return facts
+
+    def _built_in_rom(self) -> bytes | None:
+        """Both halves of AROS, from the emulator's data file, if that is in one of its usual places."""
+        folder = Path(self.program).resolve().parent
+        for place in (folder, folder.parent / "share/fs-uae"):
+            with (
+                suppress(OSError, KeyError, zipfile.BadZipFile),
+                zipfile.ZipFile(place / "fs-uae.dat") as data,
+            ):
+                return b"".join(
+                    data.read(f"share/fs-uae/aros-amiga-m68k-{half}.bin") for half in ("rom", "ext")
+                )
+        return None
 
     @contextmanager
     def booted(self, drive: Path, home: Path, timeout: float) -> Iterator[SerialLine]:

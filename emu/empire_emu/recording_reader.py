@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -218,9 +219,12 @@ def _choice(line: _Object, key: str, usual: str, other: str) -> bool:
 def _latin_1(value: Any, what: str) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{what} must be a string, not {_shown(value)}")
-    if not value.isascii() and (highest := ord(max(value))) > 0xFF:
+    if value.isascii():
+        return value
+    text = unicodedata.normalize("NFC", value)  # some editors save an accent apart from its letter
+    if (highest := ord(max(text))) > 0xFF:
         raise ValueError(f"{what} holds U+{highest:04X}, which is not a Latin-1 character")
-    return value
+    return text
 
 
 def _plain_name(value: Any, what: str) -> str:

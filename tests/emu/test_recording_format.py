@@ -27,6 +27,7 @@ def saved(tmp_path, content):
     [
         SCRIPT,
         SCRIPT.rstrip(),
+        SCRIPT.replace("Å", "A\u030a"),
         SCRIPT.replace("\n", "\r\n"),
         SCRIPT.replace("\n", " \n\n \t\n"),
         codecs.BOM_UTF8 + SCRIPT.encode(),
