@@ -4,6 +4,7 @@ import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 from construct import Array, Flag, FormatField, Padding, Renamed, Struct
@@ -36,6 +37,17 @@ class Record:
     def copy(self) -> Self:
         return self.codec.decode(self.codec.encode(self))
 
+    # `dataclass` would compile these two for each kind of record, whenever a program starts.
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return self.codec._values(self) == self.codec._values(other)
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name, _ in _named(self.codec.layout))
+        return f"{type(self).__name__}({values})"
+
 
 class Codec(Generic[R]):
     """Reads and writes one kind of record, exactly as its layout does but much faster."""
@@ -47,35 +59,49 @@ class Codec(Generic[R]):
 
     def fields(self) -> list[Field]:
         """Every value in stored order, with arrays and inner records spelled out. Padding is left out."""
+        return list(self._fields)
+
+    @cached_property
+    def _fields(self) -> list[Field]:
         return list(_leaves(self.layout, "", 0))
+
+    @cached_property
+    def _values(self) -> Callable[[object], object]:
+        return attrgetter(*(name for name, _ in _named(self.layout)))
 
     @cached_property
     def decode(self) -> Callable[..., R]:
         """`decode(data, offset=0)` gives a new record."""
-        names: dict[str, Any] = {"unpack": self._packer.unpack_from}
-        values = [f"v{index}" for index in range(len(self.fields()))]
-        built = _decoding(self.layout, iter(values), names)
-        source = f"def run(data, offset=0):\n {', '.join(values)}, = unpack(data, offset)\n return {built}"
-        return _compiled(source, names)
+        names: dict[str, Any] = {"unpack": self._packer.unpack_from, "new": object.__new__}
+        values = [f"v{index}" for index in range(len(self._fields))]
+        unread = iter(values)
+        # Setting each attribute here is quicker than passing them all to `__init__`.
+        lines = [
+            f"{', '.join(values)}, = unpack(data, offset)",
+            f"record = new({_bound(self.record_type, names)})",
+            *(f"record.{name} = {_decoding(member, unread, names)}" for name, member in _named(self.layout)),
+            "return record",
+        ]
+        return _compiled("\n ".join(["def run(data, offset=0):", *lines]), names)
 
     @cached_property
     def encode(self) -> Callable[[R], bytes]:
         """`encode(record)` zeroes the padding, and cuts each number to its field as the 68000 would."""
         names: dict[str, Any] = {"pack": self._packer.pack, "error": struct.error, "cut": self._pack_cut}
         values = _encoding(self.layout, "record", names)
-        source = f"def run(record):\n try: return pack({values})\n except error: return cut({values})"
-        return _compiled(source, names)
+        attempt = f"values = {values},\n try: return pack(*values)\n except error: return cut(values)"
+        return _compiled(f"def run(record):\n {attempt}", names)
 
     @cached_property
     def _packer(self) -> struct.Struct:
         codes, position = ">", 0
-        for field in self.fields():
+        for field in self._fields:
             codes += "x" * (field.offset - position) + field.format
             position = field.offset + field.size
         return struct.Struct(codes + "x" * (self.size - position))
 
-    def _pack_cut(self, *values: Any) -> bytes:
-        return self._packer.pack(*map(_cut, self.fields(), values))
+    def _pack_cut(self, values: tuple[Any, ...]) -> bytes:
+        return self._packer.pack(*map(_cut, self._fields, values))
 
 
 @dataclass_transform()
@@ -97,7 +123,8 @@ def record(record_type: type[R]) -> type[R]:
     if offset % alignment:
         members.append(Padding(1))
     layout = Struct(*members)
-    layout.record_type = made = dataclass(slots=True)(record_type)
+    record_type.__doc__ = record_type.__doc__ or record_type.__name__  # the default one is slow to make
+    layout.record_type = made = dataclass(slots=True, eq=False, repr=False)(record_type)
     made.codec = Codec(made, layout)
     return made
 

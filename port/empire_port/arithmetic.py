@@ -27,6 +27,8 @@ def s32(value: int) -> int:
 
 def divide(dividend: int, divisor: int) -> int:
     """Round toward zero. Dividing by zero, which stops the original, gives zero."""
+    if dividend >= 0 and divisor > 0:
+        return dividend // divisor
     if divisor == 0:
         return 0
     return dividend // divisor if (dividend < 0) == (divisor < 0) else -(-dividend // divisor)
@@ -35,6 +37,11 @@ def divide(dividend: int, divisor: int) -> int:
 def remainder(dividend: int, divisor: int) -> int:
     """What `divide` leaves; it has the dividend's sign."""
     return dividend - divide(dividend, divisor) * divisor
+
+
+def lesser(first: int, second: int) -> int:
+    """`min` in a third of the time, for what is done to every sector."""
+    return first if first < second else second
 
 
 def min_u16(first: int, second: int) -> int:

@@ -23,6 +23,7 @@ _BELL = "\a"
 _RUB_OUT = "\b \b"
 _PREVIOUS, _NEXT = "\x10", "\x0e"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PLAIN_ASCII = b"\n" + bytes(range(0x20, 0x7F))
 _PUNCTUATION = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0x2013: "-", 0x2014: "-", 0xA0: " "}
 
 _Key = Callable[[], Line | EndOfFile | None]
@@ -30,6 +31,8 @@ _Key = Callable[[], Line | EndOfFile | None]
 
 def printable(text: str) -> str:
     """Text that is safe for any terminal or page: of the controls, only the line feed is left."""
+    if text.isascii() and not text.encode().translate(None, _PLAIN_ASCII):
+        return text  # as nearly all is, and this finds that out much sooner
     return _CONTROLS.sub("?", text).expandtabs()
 
 

@@ -78,18 +78,16 @@ class Files:
         return bool(self._overwritten or self._read or any(self._records_read.values()))
 
     def changes(self) -> list[Change]:
-        merged: list[list[int]] = []
-        names: list[str] = []
+        """Writes that follow on from each other count as one."""
+        runs: list[tuple[str, int, int]] = []
+        file, start, end = "", 0, 0
         for name, offset, size, _, _ in self._overwritten:
-            if names and names[-1] == name and merged[-1][1] == offset:
-                merged[-1][1] += size
-            else:
-                names.append(name)
-                merged.append([offset, offset + size])
-        return [
-            Change(name, start, end - start, len(self._contents[name]))
-            for name, (start, end) in zip(names, merged, strict=True)
-        ]
+            if offset != end or name != file:
+                runs.append((file, start, end))
+                file, start = name, offset
+            end = offset + size
+        runs.append((file, start, end))
+        return [Change(name, start, end - start, len(self._contents[name])) for name, start, end in runs[1:]]
 
     def undo(self, overwritten: list[Overwritten]) -> None:
         _undo(self._contents, overwritten)

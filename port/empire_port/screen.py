@@ -38,7 +38,8 @@ class Screen:
     def release(self) -> None:
         """Stop holding, and send what has gathered."""
         self.held = False
-        self.flush()
+        if self.pending:
+            self.flush()
 
     def take_pending(self) -> str:
         text, self.pending = self.pending, ""

@@ -39,7 +39,8 @@ def measure(bench: Bench) -> Iterator[Row]:
 
         sectors = [Sector.codec.decode(files[names.SECTORS], n * Sector.codec.size) for n in range(_SECTORS)]
         rival = [bench.wolfpack.time_update] if bench.wolfpack else []
-        samples = in_turns([update, copy, *rival], bench.amount(10, 1), bench.amount(10, 2))
+        # After some 30 updates Wolfpack's stores overflow, and complaining of that triples its time.
+        samples = in_turns([update, copy, *rival], bench.amount(5, 1), bench.amount(5, 2))
     yield Row(_WORK, samples[0], "encoding and decoding them", samples[1])
     if bench.wolfpack:
         other = f"Wolfpack's update, {'CPU' if bench.wolfpack.log else 'elapsed'}"

@@ -1,5 +1,7 @@
 """census, enumerate and dump."""
 
+from operator import mul
+
 from empire_formats.clock import format_time
 from empire_formats.enums import SECTOR_LETTERS, Item, SectorType
 from empire_formats.records import NO_DEFENDER, Sector
@@ -10,7 +12,6 @@ from empire_port.rules.stock import bundle_size
 from empire_port.terms import sector_letter
 
 _HEADING = "  cmsgpob des eff min gold mob civl mil   sh  gun  pl  ore bar prod\n"
-_LINE = "%s%s%s%s %s  %3d %3d  %3d %3d %4d %3d %4d %4d %3d %4d %3d %3d  %s\n"
 _DIRECTION_DIGITS = b"01234567".ljust(256)
 _EXCHANGE = SectorType.EXCHANGE
 _BULK_STORES = {
@@ -19,6 +20,10 @@ _BULK_STORES = {
     if max(sizes := [bundle_size(designation, item) for item in Item]) > 1
 }
 _SINGLE_SECTOR = 0xFFFF
+
+# Figures as they are printed, since looking one up is much quicker than formatting it.
+_LARGEST_STOCK = 255 * max(map(max, _BULK_STORES.values()))
+_THREE_WIDE, _FOUR_WIDE = ([str(n).rjust(width) for n in range(_LARGEST_STOCK + 1)] for width in (3, 4))
 
 
 async def census(player: Player) -> None:
@@ -53,25 +58,20 @@ async def dump(player: Player) -> None:
 def quantities(sector: Sector) -> list[int]:
     """How much there is of each item."""
     sizes = _BULK_STORES.get(sector.type)
-    return [n * size for n, size in zip(sector.bundles, sizes, strict=True)] if sizes else sector.bundles
+    return list(map(mul, sector.bundles, sizes)) if sizes else sector.bundles
 
 
 def _census_line(sector: Sector, place: str) -> str:
-    return _LINE % (
-        "$" if sector.price else " ",
-        "*" if sector.checkpoint else " ",
-        "xxxxxxx"
-        if sector.type == _EXCHANGE
-        else bytes(sector.direction).translate(_DIRECTION_DIGITS).decode(),
-        " " if sector.defender == NO_DEFENDER else "%",
-        SECTOR_LETTERS[sector.type],
-        sector.efficiency,
-        sector.iron,
-        sector.gold,
-        sector.mobility,
-        *quantities(sector),
-        sector.production,
-        " " * (3 - place.index(",")) + place,
+    three, four = _THREE_WIDE, _FOUR_WIDE
+    civilians, military, shells, guns, planes, ore, bars = quantities(sector)
+    is_exchange = sector.type == _EXCHANGE
+    deliveries = "xxxxxxx" if is_exchange else bytes(sector.direction).translate(_DIRECTION_DIGITS).decode()
+    return (
+        f"{'$' if sector.price else ' '}{'*' if sector.checkpoint else ' '}{deliveries}"
+        f"{' ' if sector.defender == NO_DEFENDER else '%'} {SECTOR_LETTERS[sector.type]}  "
+        f"{three[sector.efficiency]} {three[sector.iron]}  {three[sector.gold]} {three[sector.mobility]} "
+        f"{four[civilians]} {three[military]} {four[shells]} {four[guns]} {three[planes]} {four[ore]} "
+        f"{three[bars]} {three[sector.production]}  {' ' * (3 - place.index(','))}{place}\n"
     )
 
 

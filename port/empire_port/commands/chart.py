@@ -1,6 +1,7 @@
 """The frame of numbers around a map, a radar scan or a weather chart."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from empire_port.arithmetic import divide, remainder, s16, u8
 from empire_port.parse import Box
@@ -16,13 +17,7 @@ class Chart:
         self._tall = _needs_three_digits(box.top, box.bottom)
         self.rows = range(box.top, box.bottom + 1)
         self.columns = range(box.left, box.right + 1)
-        wide = _needs_three_digits(box.left, box.right)
-        indent = "  " + margin + " " * self._tall
-        labels = [_digits(column, wide) for column in self.columns]
-        self.ruler = "".join(
-            indent + "".join([gap + label[line] + margin for label in labels]) + "\n"
-            for line in range(2 + wide)
-        )
+        self.ruler = _ruler(box.left, box.right, "  " + margin + " " * self._tall, gap, margin)
 
     def row_start(self, row: int) -> str:
         return "".join(_digits(row, self._tall))
@@ -35,7 +30,8 @@ class Chart:
         player = self._player
         player.write(self.ruler + "\n")
         for row in self.rows:
-            player.write(self.row_start(row) + cells(row) + self.row_end(row))
+            label = self.row_start(row)
+            player.write(f"{label}{cells(row)}{self._gap}{label}\n")
             if interruptible and player.interrupted():
                 return
         player.write("\n" + self.ruler)
@@ -51,10 +47,19 @@ def character(first: str, offset: int) -> str:
     return chr(code) if code else ""
 
 
+def _ruler(left: int, right: int, indent: str, gap: str, margin: str) -> str:
+    wide = _needs_three_digits(left, right)
+    labels = [_digits(column, wide) for column in range(left, right + 1)]
+    return "".join(
+        indent + "".join([gap + label[line] + margin for label in labels]) + "\n" for line in range(2 + wide)
+    )
+
+
 def _needs_three_digits(first: int, last: int) -> bool:
     return s16(abs(first)) >= 100 or s16(abs(last)) >= 100
 
 
+@lru_cache(maxsize=1024)
 def _digits(number: int, three: bool) -> tuple[str, ...]:
     """The minus sign shows only where there is a place to spare for it."""
     if 0 <= number < 100 and not three:

@@ -70,30 +70,42 @@ def _draw_matching(player: Player, chart: Chart, conditions: Conditions, gap: st
     player.write("\n" + chart.ruler)
 
 
-def _visible_rows(player: Player, box: Box) -> Iterator[list[str]]:
+def _visible_rows(player: Player, box: Box) -> Iterator[str]:
     """A country sees its own sectors and those that touch them. The deity sees all."""
-    letters = [_FOR_DEITY if player.is_deity else _FOREIGN] * 256
-    if not player.is_deity:
-        letters[0] = letters[player.number] = _PLAIN
-    sees_from = bytes(player.is_deity or owner == player.number for owner in range(256))
-    width = max(0, box.right - box.left + 1) + 2  # with a column on each side
-    strips = [_strip(player, row, box.left - 1, width) for row in range(box.top - 1, box.bottom + 2)]
-    # One byte for each sector of a row, all in one number, so that a row's neighbours are found at once.
-    held = [int.from_bytes(owners.translate(sees_from)) for _, owners in strips]
-    for (types, owners), above, level, below in zip(strips[1:], held, held[1:], held[2:], strict=False):
-        near = above | level | below
-        seen = (near | near << 8 | near >> 8).to_bytes(width + 1)[2:-1]
-        sectors = zip(types[1:-1], owners[1:-1], seen, strict=True)
-        yield [letters[owner][code] if is_seen else " " for code, owner, is_seen in sectors]
+    width = max(0, box.right - box.left + 1) + 2  # with a border all round
+    types, owners = _survey(player, range(box.top - 1, box.bottom + 2), box.left - 1, width)
+    if player.is_deity:
+        drawn = types.translate(_FOR_DEITY.encode())
+    else:
+        # The whole box is one number, with a byte for each sector, so that all are decided at once.
+        held = _where(owners, player.number)
+        beside = held | held << 8 | held >> 8
+        seen = beside | beside << 8 * width | beside >> 8 * width
+        plain, foreign = (int.from_bytes(types.translate(each.encode())) for each in (_PLAIN, _FOREIGN))
+        letters = _choose(held | _where(owners, 0), plain, foreign)
+        drawn = _choose(seen, letters, int.from_bytes(b" " * len(types))).to_bytes(len(types))
+    text = drawn.decode()
+    return (text[start + 1 : start + width - 1] for start in range(width, len(text) - width, width))
 
 
-def _strip(player: Player, row: int, left: int, width: int) -> tuple[bytes, bytes]:
-    """The designations and the owners along part of a row, without decoding whole records."""
+def _where(owners: bytes, owner: int) -> int:
+    """A mask with all bits set in the bytes of that owner's sectors."""
+    return int.from_bytes(owners.translate((bytes(owner) + b"\xff").ljust(256, b"\0")))
+
+
+def _choose(mask: int, inside: int, outside: int) -> int:
+    return inside & mask | outside & ~mask
+
+
+def _survey(player: Player, rows: range, left: int, width: int) -> tuple[bytes, bytes]:
+    """The designations and the owners in a box, row by row, without decoding whole records."""
     columns, size = player.world.columns, Sector.codec.size
-    absolute_row, start = divmod(player.index(row, left), columns)
-    records = player.game.files.read_part(names.SECTORS, absolute_row * columns * size, columns * size)
+    start = player.index(0, left) % columns
     laps = (start + width) // columns + 1
-    types, owners = (
-        (records[_OFFSETS[field] :: size] * laps)[start : start + width] for field in ("type", "owner")
-    )
-    return types, owners
+    types, owners = [], []
+    for row in rows:
+        offset = (player.index(row, left) - start) * size
+        records = player.game.files.read_part(names.SECTORS, offset, columns * size)
+        types.append((records[_OFFSETS["type"] :: size] * laps)[start : start + width])
+        owners.append((records[_OFFSETS["owner"] :: size] * laps)[start : start + width])
+    return b"".join(types), b"".join(owners)

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from empire_formats.enums import Item, SectorType, Status
 from empire_formats.records import Sector
 from empire_formats.world import World
-from empire_port.arithmetic import divide, min_u16, u8, u16, u32
+from empire_port.arithmetic import divide, lesser, min_u16, u8, u16, u32
 from empire_port.rules.geography import absolute
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES
 
 _MOST_PRODUCTION = 127
-_ORE = Item.ORE
+_SHELLS, _GUNS, _PLANES, _ORE, _BARS = (
+    item.value for item in (Item.SHELLS, Item.GUNS, Item.PLANES, Item.ORE, Item.BARS)
+)
 
 
 def interest(world: World, bundles_of_bars: int, etus: int) -> int:
@@ -33,11 +35,11 @@ def ore_mined(world: World, sector: Sector, efficiency: int, work: int) -> int:
 
 def gold_mined(world: World, sector: Sector, efficiency: int, work: int) -> int:
     dug = u32(u32(sector.gold * work * efficiency) // 100 * world.gold_scale) // 1_000_000
-    return min(dug, sector.gold)
+    return lesser(dug, sector.gold)
 
 
 def _bank(shift: Shift, world: World) -> None:
-    earned = interest(world, shift.sector.bundles[Item.BARS], shift.etus)
+    earned = interest(world, shift.sector.bundles[_BARS], shift.etus)
     shift.earnings += earned
     shift.accounts.interest += earned
 
@@ -82,19 +84,19 @@ def _research_lab(shift: Shift, world: World) -> None:
 
 
 def _defense_plant(shift: Shift, world: World) -> None:
-    if shift.country.money > 0 and _assemble(shift.sector, Item.GUNS, world.gun_cost):
+    if shift.country.money > 0 and _assemble(shift.sector, _GUNS, world.gun_cost):
         _remark(shift, "Guns built at")
     _refine_ore(shift, world.gun_production_scale)
 
 
 def _shell_industry(shift: Shift, world: World) -> None:
-    if shift.country.money > 0 and _assemble(shift.sector, Item.SHELLS, world.shell_cost):
+    if shift.country.money > 0 and _assemble(shift.sector, _SHELLS, world.shell_cost):
         _remark(shift, "Shells built at")
     _refine_ore(shift, world.shell_scale)
 
 
 def _airport(shift: Shift, world: World) -> None:
-    if shift.country.money > 0 and _assemble(shift.sector, Item.PLANES, world.plane_cost):
+    if shift.country.money > 0 and _assemble(shift.sector, _PLANES, world.plane_cost):
         _remark(shift, "Planes built at")
     _refine_ore(shift, world.airport_scale)
 
@@ -109,7 +111,7 @@ def _bridge_head(shift: Shift, world: World) -> None:
 
 def _gold_mine(shift: Shift, world: World) -> None:
     sector = shift.sector
-    _assemble(sector, Item.BARS, world.bar_cost)
+    _assemble(sector, _BARS, world.bar_cost)
     sector.gold -= _produce(shift, gold_mined(world, sector, shift.efficiency, shift.work), units_each=2)
 
 
@@ -121,7 +123,7 @@ def _mine(shift: Shift, world: World) -> None:
     elif shift.country.money > 0:
         ore = sector.bundles[_ORE]
         if ore != MOST_BUNDLES:
-            sector.bundles[_ORE] = min(MOST_BUNDLES, ore + mined)
+            sector.bundles[_ORE] = lesser(MOST_BUNDLES, ore + mined)
         elif mined and shift.remarks:
             shift.player.say("update.mine_is_full", place=shift.place)
 
@@ -132,7 +134,7 @@ def _discoveries(shift: Shift, cost: int) -> int:
     return levels
 
 
-def _assemble(sector: Sector, item: Item, cost: int) -> int:
+def _assemble(sector: Sector, item: int, cost: int) -> int:
     """Goods come from the production of earlier updates, never from this one's."""
     made = min_u16(divide(sector.production, cost), MOST_BUNDLES - sector.bundles[item])
     sector.production -= made * cost
@@ -158,7 +160,7 @@ def _produce(shift: Shift, material: int, units_each: int) -> int:
     room = u32(_MOST_PRODUCTION - sector.production)
     if material and not room:
         _remark(shift, "Production backlog in")
-    used = min(material, room // units_each)
+    used = lesser(material, room // units_each)
     sector.production = u8(sector.production + used * units_each)
     return used
 

@@ -1,6 +1,7 @@
 """One high and one low, which wander over the world by a generator of their own."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
+from operator import add
 
 from empire_formats.world import Weather, World
 from empire_port.arithmetic import divide, s16, u32
@@ -14,6 +15,8 @@ MONSOON = -8
 HURRICANE = -9
 
 _TOP_SPEED = 4
+
+_Centre = tuple[int, int, int]  # its strength, and its row and column in quarters
 _LONGEST_SEARCH = 1 << 17  # ETUs; the weather of a sound save falls into its cycle within some thousands
 
 
@@ -72,28 +75,35 @@ def pressure_at(player: Player, row: int, column: int) -> int:
 
 
 def pressure(world: World, row: int, column: int) -> int:
-    """At an absolute position. Each centre's effect halves where the squared distance equals `world.rows`."""
-    weather, rows, columns = world.weather, world.rows, world.columns
-    down, across = _squares(rows), _squares(columns)
-    to_high = (
-        down[(row - weather.high_row // 4) % rows] + across[(column - weather.high_column // 4) % columns]
-    )
-    to_low = down[(row - weather.low_row // 4) % rows] + across[(column - weather.low_column // 4) % columns]
-    return divide(
-        _effect(weather.high_pressure, to_high, rows) + _effect(weather.low_pressure, to_low, rows), 10
-    )
+    """At an absolute position."""
+    weather = world.weather
+    high = weather.high_pressure, weather.high_row, weather.high_column
+    low = weather.low_pressure, weather.low_row, weather.low_column
+    return _pressures_along(row, high, low, world.rows, world.columns)[column % world.columns]
 
 
-@lru_cache(maxsize=4096)
-def _effect(strength: int, squared_distance: int, rows: int) -> int:
-    """In tenths."""
-    return divide(s16(strength * rows * 10), s16(squared_distance + rows))
+@lru_cache(maxsize=256)
+def _pressures_along(row: int, high: _Centre, low: _Centre, rows: int, columns: int) -> list[int]:
+    from_high, from_low = (_effects_along(row, centre, rows, columns) for centre in (high, low))
+    return [divide(tenths, 10) for tenths in map(add, from_high, from_low)]
 
 
-@cache
-def _squares(size: int) -> list[int]:
-    """The squared distance the short way round, for each offset."""
-    return [min(offset, size - offset) ** 2 for offset in range(size)]
+def _effects_along(row: int, centre: _Centre, rows: int, columns: int) -> list[int]:
+    strength, quarter_row, quarter_column = centre
+    effects = _effects_eastward(strength, _short_way(row - quarter_row // 4, rows), rows, columns)
+    first = -(quarter_column // 4) % columns
+    return effects[first:] + effects[:first]
+
+
+@lru_cache(maxsize=1024)
+def _effects_eastward(strength: int, down: int, rows: int, columns: int) -> list[int]:
+    """In tenths, from the centre's own column. The effect halves where the squared distance equals `rows`."""
+    squared_distances = (down**2 + _short_way(across, columns) ** 2 for across in range(columns))
+    return [divide(s16(strength * rows * 10), s16(squared + rows)) for squared in squared_distances]
+
+
+def _short_way(offset: int, size: int) -> int:
+    return min(offset % size, -offset % size)
 
 
 def _veer(chance: Generator, speed: int) -> int:
