@@ -47,13 +47,18 @@ class Damage:
 
 
 def salvage(
-    files: Files, edition: Edition, holes: Mapping[str, Sequence[range]] | None = None, counted: bool = True
+    files: Files,
+    edition: Edition,
+    holes: Mapping[str, Sequence[range]] | None = None,
+    counted: bool = True,
+    sector_types: int = 0,
 ) -> tuple[dict[str, bytes], list[Damage]]:
     """The game with its damage mended, and what that took. `holes` are spans known to be unreadable.
 
     With `counted`, a file that has fewer records than the world counts is taken to have been cut short.
+    `sector_types` is how many designations the game's rules have, where that is more than its layout names.
     """
-    mender = _Mender(files, edition, holes or {})
+    mender = _Mender(files, edition, holes or {}, sector_types)
     mender.mend(counted)
     return mender.files, mender.damage
 
@@ -125,11 +130,14 @@ def _stand_in(name: str, record_type: Any) -> tuple[bytes, str]:
 
 
 class _Mender:
-    def __init__(self, files: Files, edition: Edition, holes: Mapping[str, Sequence[range]]) -> None:
+    def __init__(
+        self, files: Files, edition: Edition, holes: Mapping[str, Sequence[range]], sector_types: int
+    ) -> None:
         self.files = dict(files)
         self.damage: list[Damage] = []
         self._edition = edition
         self._holes = holes
+        self._sector_types = sector_types
         self._world = self._sound_world()
 
     def mend(self, counted: bool) -> None:
@@ -219,6 +227,8 @@ class _Mender:
         for field in fields_of(record_type).values():
             coded = isinstance(field.declared, Code)
             most = len(field.declared.enumeration) - 1 if coded else highest.get(field.name)
+            if (name, field.name) == (names.SECTORS, "type"):
+                most = max(most or 0, self._sector_types - 1)
             if most is None:
                 continue
             values: Sequence[int] = data[field.offset + field.size - 1 :: size]

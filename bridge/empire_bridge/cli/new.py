@@ -18,19 +18,12 @@ from empire_formats.records import NAME_MAX
 from empire_formats.typed_text import decode_typed
 from empire_port import rulesets
 from empire_port.creation.console import BadAnswer, Console
-from empire_port.creation.create import create, game_files, grow
-from empire_port.creation.plan import (
-    LARGEST_POWER,
-    QUESTIONS,
-    QUICK_ETU,
-    SMALLEST_POWER,
-    Plan,
-    usual_countries,
-)
+from empire_port.creation.create import game_files, grow
+from empire_port.creation.maker import Maker
+from empire_port.creation.plan import QUESTIONS, QUICK_ETU, Plan
 from empire_port.creation.population import DEITY_NAME
 from empire_port.text import Wording
 
-_SIZES = [1 << power for power in range(SMALLEST_POWER, LARGEST_POWER + 1)]
 _SEEDS_TRIED = 40
 _LARGEST_ANSWER_FILE = 64 * 1024
 _PLAN_FLAGS = ("size", "countries", "minutes", "etu", "money", "quick", "deity_password", "creation_password")
@@ -44,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     source.add_argument(
         "--answers", type=Path, metavar="FILE", help="an answer file for the original's EmpCre"
     )
-    source.add_argument("--ask", action="store_true", help="ask all of EmpCre's questions")
+    source.add_argument("--ask", action="store_true", help="ask the edition's own questions")
     plan = parser.add_argument_group("without --answers or --ask")
-    plan.add_argument("--size", type=int, choices=_SIZES, help="sectors along each side (default: 32)")
+    plan.add_argument("--size", type=int, choices=Maker.sizes, help="sectors along each side (default: 32)")
     plan.add_argument("--countries", type=int, metavar="N", help="the most countries, counting the deity")
     plan.add_argument(
         "--minutes", type=int, metavar="N", help="of play for each country each day (default: 60)"
@@ -68,20 +61,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _check(args)
+    maker = rulesets.ruleset(args.rules).pick(Maker)(args.size)
+    _check(args, maker)
     wording = load_wording(args.original)
     now = _now() if args.clock is None else args.clock
     seeds = _random_seeds() if args.seed is None else [args.seed]
     if args.answers:
-        files = _create_from_file(args.answers, wording, seeds, now)
+        files = _create_from_file(maker, args.answers, wording, seeds, now)
     elif args.ask:
-        files = create(Console(_read_typed, _show, wording, interactive=True), seeds, now)
+        files = maker.converse(Console(_read_typed, _show, wording, interactive=True), seeds, now)
     else:
-        files = _create_from_flags(args, seeds, now)
+        files = _create_from_flags(maker, args, seeds, now)
     if files is None:
         print("No game was written, as the answer to the last question was no.", file=sys.stderr)
         return 0
-    original = str(args.original.resolve()) if args.original else None
+    original = str(Path(args.original).resolve()) if args.original else None
     settings = Settings(args.rules, args.fixes or (), args.clear_passwords, original=original)
     create_game(args.game, files, settings)
     print(f"Made {args.game}. To play it: empire play {args.game}", file=sys.stderr)
@@ -96,7 +90,7 @@ def create_default_game(path: Path, *, quick: bool = False) -> None:
     )
 
 
-def _check(args: argparse.Namespace) -> None:
+def _check(args: argparse.Namespace, maker: Maker) -> None:
     if os.path.lexists(args.game):
         raise EmpireError(f"{args.game} already exists, and a game is never overwritten")
     if not args.game.parent.is_dir():
@@ -104,17 +98,23 @@ def _check(args: argparse.Namespace) -> None:
     for flag, value, most in (("--seed", args.seed, 0xFFFF), ("--clock", args.clock, 0xFFFFFFFF)):
         if value is not None and not 0 <= value <= most:
             raise EmpireError(f"{flag} must be from 0 to {most}")
+    if args.size not in (None, *maker.sizes):
+        raise EmpireError(f"with the {args.rules} rules, --size is one of {', '.join(map(str, maker.sizes))}")
+    if args.minutes is not None and args.minutes not in (allowed := maker.minutes):
+        steps = f", in steps of {allowed.step}" if allowed.step > 1 else ""
+        raise EmpireError(f"--minutes must be from {allowed[0]} to {allowed[-1]}{steps}")
     if args.answers or args.ask:
         for name in _PLAN_FLAGS:
-            if getattr(args, name) is not None:
+            if getattr(args, name) is not None and (name != "size" or maker.asks_size):
                 raise EmpireError(
                     f"--{name.replace('_', '-')} can't go with --answers or --ask, which decide it"
                 )
 
 
-def _create_from_flags(args: argparse.Namespace, seeds: list[int], now: int) -> dict[str, bytes]:
-    power = (args.size or Plan().size).bit_length() - 1
-    plan = Plan(power=power, countries=usual_countries(power))
+def _create_from_flags(
+    maker: Maker, args: argparse.Namespace, seeds: list[int], now: int
+) -> dict[str, bytes]:
+    plan = maker.usual_plan()
     limits = {question.field: question.limits(plan) for question in QUESTIONS}
     for flag, field, value in (
         ("--countries", "countries", args.countries),
@@ -129,7 +129,7 @@ def _create_from_flags(args: argparse.Namespace, seeds: list[int], now: int) -> 
             setattr(plan, field, value)
     deity = _password("--deity-password", args.deity_password, USUAL_DEITY_PASSWORD)
     creation = _password("--creation-password", args.creation_password, USUAL_CREATION_PASSWORD)
-    files = game_files(grow(plan, seeds), now, deity, creation)
+    files = maker.files(grow(plan, seeds), now, deity, creation)
     if args.creation_password is None:
         print(f"The creation password, to found a country, is {USUAL_CREATION_PASSWORD}")
     if args.deity_password is None:
@@ -143,8 +143,10 @@ def _password(flag: str, given: str | None, default: str) -> str:
     return default if given is None else given
 
 
-def _create_from_file(path: Path, wording: Wording, seeds: list[int], now: int) -> dict[str, bytes] | None:
-    answers = _numbered_answers(path)
+def _create_from_file(
+    maker: Maker, path: Path, wording: Wording, seeds: list[int], now: int
+) -> dict[str, bytes] | None:
+    answers = _numbered_answers(path, maker.answers_before_passwords)
     place = ""
     shown: list[str] = []
 
@@ -155,7 +157,7 @@ def _create_from_file(path: Path, wording: Wording, seeds: list[int], now: int) 
         return answer
 
     try:
-        return create(Console(read, shown.append, wording, interactive=False), seeds, now)
+        return maker.converse(Console(read, shown.append, wording, interactive=False), seeds, now)
     except BadAnswer as error:
         # EmpCre's own complaint would only say it twice, unless its words were asked for.
         if not wording.found:
@@ -165,7 +167,7 @@ def _create_from_file(path: Path, wording: Wording, seeds: list[int], now: int) 
         _show("".join(shown))
 
 
-def _numbered_answers(path: Path) -> list[tuple[int, str]]:
+def _numbered_answers(path: Path, before_passwords: int) -> list[tuple[int, str]]:
     with path.open("rb") as file:
         data = file.read(_LARGEST_ANSWER_FILE + 1)
     if len(data) > _LARGEST_ANSWER_FILE:
@@ -173,7 +175,6 @@ def _numbered_answers(path: Path) -> list[tuple[int, str]]:
     lines = [(number, line.rstrip()) for number, line in enumerate(decode_typed(data).split("\n"), 1)]
     answers = [(number, line) for number, line in lines if line]
     # A blank line means nothing, except in the very place of the deity's password, before the only other one.
-    before_passwords = len(QUESTIONS) + 2
     if len(answers) == before_passwords + 1 and answers[:-1] == lines[:before_passwords]:
         return lines[: before_passwords + 1] + answers[-1:] if not lines[before_passwords][1] else answers
     return answers

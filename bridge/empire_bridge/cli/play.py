@@ -58,5 +58,5 @@ def run(args: argparse.Namespace) -> int:
         is_new = access.call(first_run.is_unsettled)
         if is_new:
             print(first_run.HOW_TO_FOUND)
-        Player(access.sit(local=True), args.game, first_run.FIRST_STEPS if is_new else "").play()
+        Player(access.sit(local=True), args.game, access.call(first_run.first_steps) if is_new else "").play()
     return 0

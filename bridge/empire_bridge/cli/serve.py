@@ -8,6 +8,7 @@ import sys
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.console import one_line
 from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
 from empire_bridge.console.host_console import start_console
 from empire_bridge.hosting.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
@@ -52,6 +53,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_original_flag(parser)
     add_sync_flag(parser)
     add_listener_flags(parser)
+    parser.add_argument(
+        "--one-line",
+        nargs="?",
+        const="public",
+        choices=("public", one_line.PRIVATE),
+        help="host as the first Amiga release did: one caller at a time, or in private with none",
+    )
     group = parser.add_argument_group("limits")
     for flag, (field, unit, purpose) in _LIMITS.items():
         usual = getattr(Limits(), field)
@@ -66,11 +74,13 @@ def run(args: argparse.Namespace) -> int:
     limits = Limits(**{field: getattr(args, field) for field, _, _ in _LIMITS.values()})
     if limits.line_length > LONGEST_LINE:
         raise EmpireError(f"--max-line: the game reads at most {LONGEST_LINE} characters at a time")
+    if args.one_line:
+        one_line.check_flags(args)
     set_fixes(args.game, args.fixes)
     with LiveGame.open(args.game, original=args.original, sync=args.sync) as game:
         for remark in [*game.remarks, *_well_known_passwords(game)]:
             print(remark, file=sys.stderr)
-        asyncio.run(_serve(game, limits, args))
+        asyncio.run((_serve_one_line if args.one_line else _serve)(game, limits, args))
     return 0
 
 
@@ -84,6 +94,11 @@ def _well_known_passwords(game: LiveGame) -> list[str]:
         for which, stored, usual, command in known
         if stored in ("", game.digest(usual))
     ]
+
+
+async def _serve_one_line(game: LiveGame, limits: Limits, args: argparse.Namespace) -> None:
+    async with running_hub(game, limits) as hub:
+        await one_line.serve(hub, args)
 
 
 async def _serve(game: LiveGame, limits: Limits, args: argparse.Namespace) -> None:

@@ -26,6 +26,22 @@ You begin with two sanctuaries, at row,column 0,0 and 0,1. Try these:
 The prompt shows your BTUs, which commands use up, and your minutes left today.
 """
 
+_FIRST_STEPS_BY_X_AND_Y = """
+You begin with two sanctuaries, at x,y 0,0 and 1,0. Try these:
+  map -3:4,-3:3     the land around you: - is wilderness, . sea, ^ mountain
+  census #          what your sectors hold
+  move c 0,0 20     send out 20 civilians: steer with u d l r, and end with e
+  designate 0,1 m   make a sector that you have settled a mine
+  info overview     the manual
+  bye               leave; the game is saved after every line
+The prompt shows the minutes that you have used today, and then your BTUs.
+"""
+
+
+@job
+def first_steps(owner: Owner) -> str:
+    return _FIRST_STEPS_BY_X_AND_Y if owner.game.engine.rules.columns_first else FIRST_STEPS
+
 
 @job
 def is_unsettled(owner: Owner) -> bool:

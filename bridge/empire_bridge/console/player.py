@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
 
+from empire_bridge.console.host_requests import HostRequests
 from empire_bridge.console.keyboards import Pipe, Terminal
 from empire_bridge.console.player_log import PlayerLog
 from empire_bridge.console.signals import Disconnected, Interrupted, Signals
@@ -12,7 +13,7 @@ from empire_bridge.hosting.access import Answer, LineTooLong, LocalSeat, Seat
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
-from empire_port.events import Line, LogTo, Pause, Prompt
+from empire_port.events import EndOfFile, Line, LogTo, Pause, Prompt, Request
 
 
 class Player:
@@ -22,6 +23,7 @@ class Player:
         self._first_steps = first_steps
         self._signals = Signals()
         self._log = PlayerLog(game)
+        self._requests = HostRequests(game)
         for stream in (sys.stdin, sys.stdout):
             if isinstance(stream, TextIOWrapper):
                 stream.reconfigure(errors="replace")
@@ -53,12 +55,14 @@ class Player:
             try:
                 poll = None if isinstance(self._seat, LocalSeat) else self._pass_on_notices
                 with self._signals.waiting(poll):
-                    event = self._keyboard.read(words, prompt)
+                    event = self._read(words, prompt)
                 answer = self._seat.send(event)
             except Interrupted:
                 print("^C", end="")
+                self._requests.drop_commands()
                 self._interrupt()
             except (LineTooLong, NotSaved) as error:
+                self._requests.drop_commands()
                 if isinstance(self._keyboard, Pipe):  # the next line would answer the wrong question
                     print()
                     raise EmpireError(
@@ -71,6 +75,14 @@ class Player:
                 )
                 self._log.write("\n")
                 return answer
+
+    def _read(self, words: str, prompt: Prompt) -> Line | EndOfFile:
+        queued = self._requests.next_queued()
+        if queued is None:
+            return self._keyboard.read(words, prompt)
+        if queued.is_echoed and isinstance(queued.event, Line):
+            print(words + ("" if prompt.secret else plain_line(queued.event.text)))
+        return queued.event
 
     def _interrupt(self) -> None:
         # As in the original, ^C ends nothing by itself: the game sees it when it next looks.
@@ -97,7 +109,10 @@ class Player:
         try:
             self._print(answer, len(answer.text) - len(words))
         except Interrupted:
+            self._requests.drop_commands()
             self._interrupt()
+        if answer.prompt is None or answer.prompt.at_command:
+            self._requests.end_diversion()
         if self._first_steps and answer.prompt and answer.prompt.at_command:
             print(self._first_steps)
             self._first_steps = ""
@@ -109,9 +124,11 @@ class Player:
     def _print(self, answer: Answer, length: int) -> None:
         for part in answer.output:
             if isinstance(part, str):
-                sys.stdout.write(part[: max(length, 0)])
+                self._requests.write(part[: max(length, 0)])
                 length -= len(part)
-            elif isinstance(part, Pause) and sys.stdout.isatty():
+            elif isinstance(part, Request):
+                self._requests.carry_out(part)
+            elif isinstance(part, Pause) and sys.stdout.isatty() and not self._requests.is_diverting:
                 sys.stdout.flush()
                 with self._signals.waiting():
                     time.sleep(part.tenths / 10)

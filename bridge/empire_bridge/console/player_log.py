@@ -5,9 +5,15 @@ import sys
 from typing import TextIO
 
 
+def is_part_of_game(name: str, game: str) -> bool:
+    path, game = os.path.realpath(os.path.expanduser(name)), os.path.realpath(game)
+    is_link_to_game = os.path.exists(path) and os.path.exists(game) and os.path.samefile(path, game)
+    return is_link_to_game or path in (game + suffix for suffix in ("", "-wal", "-shm", "-lock"))
+
+
 class PlayerLog:
     def __init__(self, game: str) -> None:
-        self._game = os.path.realpath(game)
+        self._game = game
         self._file: TextIO | None = None
 
     def switch_to(self, name: str | None) -> None:
@@ -18,11 +24,10 @@ class PlayerLog:
                 file.close()
             if name is None:
                 return
-            path = os.path.realpath(os.path.expanduser(name))
-            if path in (self._game + suffix for suffix in ("", "-wal", "-shm", "-lock")):
+            if is_part_of_game(name, self._game):
                 print(f"Nothing will be logged: {name} is part of the game itself.", file=sys.stderr)
             else:
-                self._file = open(path, "a", encoding="utf-8")  # noqa: SIM115
+                self._file = open(os.path.expanduser(name), "a", encoding="utf-8")  # noqa: SIM115
         except OSError as error:
             print(f"Nothing will be logged: {name or 'the log'}: {error.strerror}", file=sys.stderr)
 

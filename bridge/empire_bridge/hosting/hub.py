@@ -15,7 +15,7 @@ from empire_bridge.hosting.timekeeper import Timekeeper
 from empire_bridge.hosting.visitors import Origin, Screen, TurnedAway, Typed
 from empire_bridge.store import LiveGame, NotSaved
 from empire_bridge.store.plain_text import plain_line, printable_output, prompt_words
-from empire_port.events import Connect, HangUp, Interrupt, Line, Output, Pause, Prompt, Reply
+from empire_port.events import Connect, HangUp, Interrupt, Line, Output, Pause, Prompt, Reply, Request
 
 log = logging.getLogger("empire")
 
@@ -80,7 +80,7 @@ class Visit:
             self._hub._enqueue(self, HangUp())
 
     def _show(self, output: Sequence[Output], prompt: Prompt | None) -> None:
-        # Requests to keep a log are for the owner's own terminal, at the far end of the control socket.
+        # Files and programs are for the owner's own terminal, at the far end of the control socket.
         shown: list[Any] = [part for part in output if self.trusted or isinstance(part, str | Pause)]
         self.prompt, self._prompt_words = prompt, prompt_words(shown)
         self._use_screen(lambda screen: screen.show(shown, prompt))
@@ -101,6 +101,7 @@ class Hub:
         self.game = game
         self.limits = limits or Limits()
         self.visits: dict[int, Visit] = {}
+        self.doorkeeper: Callable[[bool], None] | None = None  # given `local`; may turn away
         self.timekeeper = Timekeeper(game)
         self._loop = asyncio.get_running_loop()
         self._admission = Admission(self.limits)
@@ -124,6 +125,8 @@ class Hub:
         """
         if self._doors_shut:
             raise TurnedAway("The server is shutting down. Try again later.")
+        if self.doorkeeper:
+            self.doorkeeper(local)
         visit = Visit(self, screen, origin, self.game.new_client(), trusted=local or country is not None)
         self._admission.enter(visit._network)
         self.visits[visit.client] = visit
@@ -248,6 +251,9 @@ class Hub:
         for _ in range(reply.login_failures):
             log.warning("client %d (%s) gave a wrong password", visit.client, visit.origin)
             self._admission.note_failure(visit._network)
+        for part in reply.output:
+            if isinstance(part, Request) and part.action == "message":
+                log.warning("%s", plain_line(part.subject))
         logged_in = visit.country is None and reply.country is not None
         visit.country, visit.refused = reply.country, False
         if reply.prompt is None:

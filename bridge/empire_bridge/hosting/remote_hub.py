@@ -13,7 +13,7 @@ from empire_bridge.hosting.limits import Limits
 from empire_bridge.hosting.remote_access import ServerGone, connect
 from empire_bridge.hosting.visitors import Gate, Keyboard, Origin, Screen, Typed
 from empire_bridge.store.database import StrPath
-from empire_port.events import HangUp, LogTo, event_to_json
+from empire_port.events import HangUp, Pause, event_to_json
 
 _PARTING_SECONDS = 5.0
 
@@ -53,7 +53,7 @@ class _RemoteVisit:
                         self._screen.notice(message["notice"])
                     elif self._screen:
                         output, prompt = wire.decode_reply(message)
-                        self._screen.show([part for part in output if not isinstance(part, LogTo)], prompt)
+                        self._screen.show([part for part in output if isinstance(part, str | Pause)], prompt)
                         if prompt is None:
                             return
             finally:

@@ -13,7 +13,7 @@ from contextlib import chdir, contextmanager
 from typing import Any
 
 from empire_bridge.store.database import StrPath
-from empire_port.events import LogTo, Output, Pause, Prompt
+from empire_port.events import LogTo, Output, Pause, Prompt, Request
 
 VERSION = 1
 LONGEST_MESSAGE = 64 * 1024 * 1024
@@ -60,6 +60,8 @@ def encode_reply(output: Sequence[Output], prompt: Prompt | None, refused: bool)
 def _encode_part(part: Output) -> Any:
     if isinstance(part, str):
         return part
+    if isinstance(part, Request):
+        return {"request": part}
     return {"pause": part.tenths} if isinstance(part, Pause) else {"log": part.name}
 
 
@@ -71,4 +73,6 @@ def decode_reply(message: dict[str, Any]) -> tuple[list[Output], Prompt | None]:
 def _decode_part(part: Any) -> Output:
     if isinstance(part, str):
         return part
+    if "request" in part:
+        return Request(*part["request"])
     return Pause(part["pause"]) if "pause" in part else LogTo(part["log"])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from empire_bridge.saves.loading import Capture, Save
 from empire_formats import clock, times
+from empire_formats.editions import AMIGA_2_0
 from empire_formats.records_2_2w import SECTOR_LETTERS, SectorType
 
 _TERRAIN = {SectorType.SEA: "#b7d4ea", SectorType.WILDERNESS: "#e8e4cf", SectorType.MOUNTAIN: "#b9b1a3"}
@@ -38,7 +39,13 @@ def chart_game(save: Save) -> Chart:
     title = (
         f"{world.rows} x {world.columns}, {clock.format_time(times.last_activity(save.files, save.edition))}"
     )
-    return _chart(title, list(range(world.rows)), list(range(world.columns)), sectors, owners, ships)
+    chart = _chart(title, list(range(world.rows)), list(range(world.columns)), sectors, owners, ships)
+    if save.edition is AMIGA_2_0:  # the code of 2.2w's boot camp, and its letter, are here Langston's
+        chart.legend = [
+            (key, "agribusiness" if name == "boot camp" and key.letter else name)
+            for key, name in chart.legend
+        ]
+    return chart
 
 
 def chart_capture(capture: Capture) -> Chart:

@@ -77,6 +77,7 @@ def convert(
         settings = draft.settings.to_json() if loaded.settings else None
         write_file(path, format_json(game_to_json(draft.files, draft.edition, settings)))
     elif to == "dump":
+        _refuse_unlettered(loaded)
         viewer = 0 if country is None else _country_number(loaded, country)
         write_file(path, format_dumps([dump_game(draft.files, draft.edition, viewer)]))
     else:
@@ -105,6 +106,11 @@ def _check_choices(to: str, time: str, country: str | None, table: str | None) -
     for flag, value, needed in (("country", country, "dump"), ("table", table, "csv")):
         if value is not None and to != needed:
             raise EmpireError(f"--{flag} only applies to --to {needed}")
+
+
+def _refuse_unlettered(save: Save) -> None:
+    if any(sector.type >= len(save.edition.sector_letters) for sector in save.sectors):
+        raise EmpireError("a dump is an Amiga's, and has no letter for an agribusiness. --to csv keeps them")
 
 
 def _country_number(save: Save, wanted: str) -> int:

@@ -17,6 +17,7 @@ from empire_formats.json_text import looks_like_json, parse_json
 from empire_formats.limits import MAX_CAPTURE_BYTES, MAX_JSON_BYTES
 from empire_formats.records import Country, Sector, Ship
 from empire_formats.world import World
+from empire_port import rulesets
 from empire_port.discipline import printable
 
 StrPath = str | os.PathLike[str]
@@ -107,15 +108,21 @@ def _load(path: Path, game: str | None, salvage: bool) -> Save | Capture:
     return Capture(dumps, dropped=problems)
 
 
-def _checked(found: FoundGame, edition: Edition, label: str, salvage: bool, counted: bool = True) -> Save:
+def _checked(
+    found: FoundGame, edition: Edition, label: str, salvage: bool, settings: Settings | None = None
+) -> Save:
+    # In a live game, and so in its JSON, the deity may have set a counter past the end of its file.
+    counted, sector_types = settings is None, 0
+    if settings and settings.rules in rulesets.NAMES:
+        sector_types = len(rulesets.ruleset(settings.rules).sector_letters)
     try:
-        files, repairs = damage.salvage(found.files, edition, found.holes, counted)
+        files, repairs = damage.salvage(found.files, edition, found.holes, counted, sector_types)
     except EmpireError as error:
         raise EmpireError("\n  ".join([f"{label}: {error}", *found.damage[:10]])) from None
     if not salvage:
         damage.refuse_damage(found.damage + [f"{label}: {each.problem}" for each in repairs], _SALVAGE_ADVICE)
     dropped = found.damage + [f"{each.problem}; {each.remedy}" for each in repairs]
-    return Save(files, edition, notes=found.notes, dropped=dropped)
+    return Save(files, edition, settings, notes=found.notes, dropped=dropped)
 
 
 def _load_json(path: Path, salvage: bool) -> Save | Capture:
@@ -126,10 +133,8 @@ def _load_json(path: Path, salvage: bool) -> Save | Capture:
     if kind != game_json.FORMAT:
         raise EmpireError(f'{path}: expected "format" to be "{game_json.FORMAT}" or "{dump_json.FORMAT}"')
     files, edition, settings = game_json.game_from_json(document, str(path))
-    # In a live game, and so in its JSON, the deity may have set a counter past the end of its file.
-    save = _checked(FoundGame(".", files), edition, str(path), salvage, counted=settings is None)
-    save.settings = None if settings is None else _settings(settings, path)
-    return save
+    known = None if settings is None else _settings(settings, path)
+    return _checked(FoundGame(".", files), edition, str(path), salvage, known)
 
 
 def _settings(value: Any, path: Path) -> Settings:

@@ -20,6 +20,7 @@ _FLAGS = {
     "serial": ("URL", "a serial device, rfc2217://HOST:PORT or socket://HOST:PORT"),
     "pty": ("LINK", "make a pseudo-terminal, for minicom, screen or an emulator"),
 }
+LISTENER_KINDS = tuple(_FLAGS)
 _USUAL = [("telnet", "2323"), ("web", "8023")]
 _CONNECTIONS = {"telnet": TelnetConnection, "raw": RawConnection, "rlogin": RloginConnection}
 _BACKLOG = 1024

@@ -47,7 +47,8 @@ export function readCensus(text, columnFirst) {
   const row = new RegExp(`(\\S)((?: +-?\\d+){${headings.length}}) +(-?\\d+), *(-?\\d+) *$`);
   const sectors = [];
   for (const line of lines.slice(start + 1).filter((line) => !/^-+$/.test(line))) {
-    const match = row.exec(line);
+    // Langston's census puts the coordinates first, and a percent sign after the efficiency.
+    const match = row.exec(line.replace(/^ *(-?\d+,-?\d+)(.* \d+)%(.*)$/, "$2$3 $1"));
     if (!match) break;
     const values = match[2].trim().split(/ +/).map(Number);
     const [first, second] = [Number(match[3]), Number(match[4])];
