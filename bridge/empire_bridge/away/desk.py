@@ -4,17 +4,14 @@ from typing import Any
 
 from empire_bridge.away import batches, reports, running
 from empire_bridge.away.hooks import Date
-from empire_bridge.away.order_file import country_number
+from empire_bridge.console.host_jobs import find_country
 from empire_bridge.hosting.jobs import Owner, job
 from empire_formats.errors import EmpireError
 
 
 @job
 def identify(owner: Owner, who: str) -> int:
-    number = country_number([country.name for country in owner.game.countries()], who)
-    if number is None:
-        raise EmpireError(f"There is no country {who!r}. `empire host GAME countries` lists them.")
-    return number
+    return find_country(owner.game, who)
 
 
 @job

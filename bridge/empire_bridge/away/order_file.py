@@ -5,14 +5,16 @@ A complaint never quotes a line that is not understood, since that line may be a
 
 import difflib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from empire_bridge.away.scrubbing import Field, OpenQuote, plain_lines, scrub_field, scrub_prose, split_fields
-from empire_bridge.store.plain_text import LONGEST_LINE
+from empire_bridge.away.scrubbing import Field, OpenQuote, scrub_field, scrub_prose, split_fields, tidy_lines
+from empire_bridge.hosting.country_names import country_number
+from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_formats.records import TELEGRAM_MAX
 from empire_port.parse import completions
+from empire_port.rulesets.command import Command
 
 MOST_ORDERS = 500
 LONGEST_TEXT = TELEGRAM_MAX - 40  # a message also holds its sender's name
@@ -20,13 +22,17 @@ EVERYONE, SYSTEM = "*", "system"
 CREDENTIAL = re.compile(r"\s*(secret|password|invitation|country|join)(?:\s*[:=]\s*|\s+)(\S.*)", re.I)
 
 _MOST_PROBLEMS = 50
+# The players wait while an order runs, and `write *` types its text once for each country.
+_MOST_ANSWERS = 500
+_MOST_WRITTEN_LINES, _LONGEST_WRITING = 80, 4000
 _OWN_WORDS = ("write", "resign")
 _WITH_TEXT = {"telegram", "propaganda", "message", "write"}
-_WITH_COUNTRY = {"telegram", "message", "declare", "grant", "lend", "offer"}
+_WITH_COUNTRY = {"telegram", "declare", "grant", "lend", "offer"}
 _STANCES = {"war", "alliance", "neutrality"}
 # How many of a command's first arguments may be a fleet's letter.
-_WITH_FLEET = {"fleet": 2, "fleetadd": 2, "tend": 2} | dict.fromkeys(
-    ("navigate", "ships", "load", "unload", "lookout", "radar", "refurb", "mine", "drop", "torpedo"), 1
+_WITH_FLEET = {"fleet": 2, "fleetadd": 2, "create": 2, "tend": 2} | dict.fromkeys(
+    ("navigate", "ship", "ships", "load", "unload", "lookout", "radar", "refurb", "mine", "drop", "torpedo"),
+    1,
 )
 _FLEET = re.compile(r"[A-Z]($|[?/])")
 _END = re.compile(r" ?end ?(//.*)?", re.IGNORECASE)
@@ -60,11 +66,11 @@ class _Passage(NamedTuple):
     block: list[str] | None = None
 
 
-def read_orders(text: str, commands: Collection[str], countries: Sequence[str]) -> Reading:
-    """`commands` are the ruleset's words, and `countries` the names by number."""
+def read_orders(text: str, commands: Mapping[str, Command], countries: Sequence[str]) -> Reading:
+    """`commands` are the ruleset's, and `countries` the names by number."""
     reader = _Reader(commands, countries)
     orders: list[Order] = []
-    for passage in reader.passages(plain_lines(text)):
+    for passage in reader.passages(tidy_lines(text)):
         if len(orders) == MOST_ORDERS:
             reader.complain(
                 passage.number, f"this and the rest are left out: the limit is {MOST_ORDERS} orders"
@@ -72,7 +78,7 @@ def read_orders(text: str, commands: Collection[str], countries: Sequence[str]) 
             break
         try:
             if order := reader.order(passage):
-                orders.append(order)
+                orders.append(reader.in_latin_1(order))
         except _Mistake as mistake:
             reader.complain(passage.number, f"{mistake}, so it is left out")
         except OpenQuote:
@@ -83,16 +89,6 @@ def read_orders(text: str, commands: Collection[str], countries: Sequence[str]) 
     return Reading(orders, problems)
 
 
-def country_number(countries: Sequence[str], typed: str) -> int | None:
-    """From its number, its name, or its name in another case."""
-    if typed.isascii() and typed.isdigit() and len(typed) < 4 and int(typed) < len(countries):
-        return int(typed)
-    if typed in countries:
-        return countries.index(typed)
-    alike = [number for number, name in enumerate(countries) if name.casefold() == typed.casefold()]
-    return alike[0] if len(alike) == 1 else None
-
-
 def starts_text(line: str) -> bool:
     """Whether what follows this line may be a telegram's words."""
     first = "".join(line.lower().split()[:1])
@@ -100,7 +96,7 @@ def starts_text(line: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, commands: Collection[str], countries: Sequence[str]) -> None:
+    def __init__(self, commands: Mapping[str, Command], countries: Sequence[str]) -> None:
         self.commands = commands
         self.countries = countries
         self.problems: list[tuple[int, str]] = []
@@ -135,9 +131,13 @@ class _Reader:
 
     def _opens_text(self, line: str) -> bool:
         word = self._word(line)
-        if word in ("write", "message"):
+        if self._is_addressed(word):
             return not _text_on_line(line)
-        return word in _WITH_TEXT
+        return word in ("telegram", "propaganda")
+
+    def _is_addressed(self, word: str) -> bool:
+        """The first release's `message` has no addressee: it is a line for the host."""
+        return word == "write" or (word == "message" and self.commands[word].handler == "chat.message")
 
     def _close_block(self, loose: list[_Passage], number: int, end: str) -> list[_Passage]:
         """A block belongs to the line above its indented lines, or else to the nearest plain command."""
@@ -175,8 +175,11 @@ class _Reader:
         word = self._word(line)
         if not word:
             raise _Mistake(self._why_unknown(line))
-        if word in ("write", "message"):
+        if self._is_addressed(word):
             return self._letter(number, word, line, block or [])
+        if word == "message":
+            words = [*scrub_prose(line).split()[1:], *map(scrub_prose, block or [])]
+            return _fitting(Order(number, word, " ".join([word, *words])))
         first, *arguments = self._words(word, split_fields(line))
         command = " ".join([first, *arguments])
         if word == "dissolve":
@@ -196,6 +199,13 @@ class _Reader:
             for index, each in enumerate(block or [])
         ]
         return _fitting(Order(number, word, command, answers))
+
+    def in_latin_1(self, order: Order) -> Order:
+        answers, text = ([plain_line(line) for line in lines] for lines in (order.answers, order.text))
+        plain = Order(order.line, order.word, plain_line(order.command), answers, text)
+        if [plain.command, *answers, *text] != [order.command, *order.answers, *order.text]:
+            self.complain(order.line, "the game has only Western letters (Latin-1), so some become ?")
+        return plain
 
     def _why_unknown(self, line: str) -> str:
         found = _FIRST_WORD.match(line)
@@ -254,6 +264,10 @@ class _Reader:
             raise _Mistake("it names a country that does not exist")
         text = _prose([_text_on_line(line), *block])
         if word == "write":
+            if len(text) > _MOST_WRITTEN_LINES or sum(map(len, text)) > _LONGEST_WRITING:
+                raise _Mistake(
+                    f"its text is over {_MOST_WRITTEN_LINES} lines or {_LONGEST_WRITING} characters"
+                )
             return Order(number, word, addressee, text=text)
         return _fitting(Order(number, word, f"message {addressee}", text=text))
 
@@ -277,8 +291,10 @@ def _prose(lines: list[str]) -> list[str]:
 
 
 def _fitting(order: Order) -> Order:
+    if len(order.answers) > _MOST_ANSWERS:
+        raise _Mistake(f"it has more than {_MOST_ANSWERS} answers")
     if any(len(line) > LONGEST_LINE for line in (order.command, *order.answers, *order.text)):
         raise _Mistake(f"it has a line of more than {LONGEST_LINE} characters")
     if sum(len(line) + 2 for line in order.text) > LONGEST_TEXT:
-        raise _Mistake(f"its text is over {LONGEST_TEXT} characters (`write` has no such limit)")
+        raise _Mistake(f"its text is over {LONGEST_TEXT} characters (`write` takes more)")
     return order

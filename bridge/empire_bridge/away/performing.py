@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from empire_bridge.away.countries import write_field
 from empire_bridge.away.dialogue import before_prompt, run_command
 from empire_bridge.away.hooks import hooks_of
-from empire_bridge.away.order_file import EVERYONE, LONGEST_TEXT, SYSTEM, Order
+from empire_bridge.away.order_file import EVERYONE, SYSTEM, Order
 from empire_bridge.hosting.access import LocalSeat
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
@@ -14,6 +15,7 @@ from empire_port.discipline import printable
 from empire_port.events import Line
 
 _MOST_QUESTIONS = 8
+_TELEGRAM_ROOM = 510  # which every ruleset has
 
 
 class OrderSeat(LocalSeat):
@@ -42,7 +44,9 @@ def perform(game: LiveGame, seat: OrderSeat, country: int, order: Order) -> tupl
         return _write(game, seat, country, order), ""
     if order.word == "resign":
         if "dissolve" not in game.engine.rules.commands:
-            return "", "these rules have no way to resign"
+            seat.close()
+            write_field(game, country, "status", Status.RESIGNED)
+            return "You have resigned.\n", ""
         return seat.agree("dissolve", [game.countries()[country].password]), ""
     text, unanswered, unused = run_command(seat, order.command, order.answers or _as_typed(order.text))
     # Left alone, `read` shows every telegram, and neither answers nor deletes one.
@@ -86,12 +90,12 @@ def _write(game: LiveGame, seat: OrderSeat, country: int, order: Order) -> str:
 def _telegrams(text: Sequence[str]) -> Iterator[list[str]]:
     """A long text goes as several."""
     part: list[str] = []
-    room = LONGEST_TEXT
+    room = _TELEGRAM_ROOM
     for paragraph in text:
         for line in textwrap.wrap(paragraph, LONGEST_LINE) or [""]:
             if len(line) + 2 > room:
                 yield part
-                part, room = [], LONGEST_TEXT
+                part, room = [], _TELEGRAM_ROOM
             part.append(line)
             room -= len(line) + 2
     yield part

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from empire_bridge.store.plain_text import plain_line
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 
@@ -23,6 +22,9 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\x0b\u2028\u2029", "\n")  # the first is Word's line break
     | {"\u2014": "--", "\xbd": "1/2", "\xbc": "1/4", "\xbe": "3/4"}  # Word makes a fraction of ships 1/2
 )
+# The game could show none of it, and a great pile of accents is slow to normalise.
+_FOREIGN_RUN = re.compile(r"([^\x00-\xff]{100})[^\x00-\xff]+")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _BLANK = re.compile(r"(?:[^\S\n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffd])+")
 _PIECE = re.compile(r'"([^"]*)("|$)|(//.*)|((?:[^ "/]|/(?!/))+)')
 # Empire needs the rest: ? & < > # = for conditions, ! * ) ^ + for sectors, and \l \r for directions.
@@ -58,17 +60,18 @@ def decode_orders(data: bytes, largest: int = LARGEST_FILE) -> str:
 
 def straighten(text: str) -> str:
     """Typewriter punctuation in place of a typesetter's."""
+    text = _FOREIGN_RUN.sub(r"\1", text)
     return "".join(
         each if each <= "\xff" else unicodedata.normalize("NFKC", each)
         for each in unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
     )
 
 
-def plain_lines(text: str) -> list[str]:
-    """Latin-1 lines with single spaces. One that was indented begins with a space."""
+def tidy_lines(text: str) -> list[str]:
+    """Lines with single spaces and no controls. One that was indented begins with a space."""
     if len(text) > LARGEST_FILE or text.count("\n") > MOST_LINES:
         raise EmpireError(f"Orders may have at most {MOST_LINES} lines and {LARGEST_FILE // 1024} KB.")
-    return [plain_line(line).rstrip() for line in _BLANK.sub(" ", straighten(text)).split("\n")]
+    return [line.rstrip() for line in _BLANK.sub(" ", straighten(_COLOUR.sub("", text))).split("\n")]
 
 
 def split_fields(line: str) -> list[Field]:

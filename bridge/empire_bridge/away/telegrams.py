@@ -1,10 +1,11 @@
 """Telegrams from the game itself."""
 
+from empire_bridge.away.countries import write_field
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import plain_line
 from empire_formats import names
 from empire_formats.enums import Status
-from empire_formats.records import NOBODY, TELEGRAM_MAX, Country
+from empire_formats.records import NOBODY, TELEGRAM_MAX
 from empire_port.events import HOST, HostLog, HostMessage, HostWrite
 from empire_port.post import pack_telegram
 
@@ -14,11 +15,9 @@ def send_telegram(game: LiveGame, country: int, text: str) -> None:
     body = "\n".join(plain_line(line) for line in text.splitlines())[: TELEGRAM_MAX - 2] + "\n"
     entry = pack_telegram(country, NOBODY, game.now(), body)
     end = game.countries()[country].telegrams_end
-    field = next(field for field in Country.codec.fields() if field.name == "telegrams_end")
-    place = country * Country.codec.size + field.offset
     with game.transaction():
         game.step(HOST, HostWrite(names.telegrams(country), entry, end))
-        game.step(HOST, HostWrite(names.COUNTRIES, (end + len(entry)).to_bytes(4), place))
+        write_field(game, country, "telegrams_end", end + len(entry))
 
 
 def announce(game: LiveGame, text: str) -> None:

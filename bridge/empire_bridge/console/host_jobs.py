@@ -3,6 +3,7 @@
 import time
 from typing import TYPE_CHECKING
 
+from empire_bridge.hosting.country_names import country_number
 from empire_bridge.hosting.jobs import Owner, job
 from empire_bridge.store import LiveGame
 from empire_bridge.store.passwords import password_field, password_offset
@@ -18,16 +19,10 @@ if TYPE_CHECKING:
 
 
 def find_country(game: LiveGame, who: str) -> int:
-    """A country's number, from that number, its name, or its name in another case."""
-    founded = [country.name for country in game.countries()]
-    if who.isascii() and who.isdigit() and len(who) < 4 and int(who) < len(founded):
-        return int(who)
-    if who in founded:
-        return founded.index(who)
-    alike = [number for number, name in enumerate(founded) if name.casefold() == who.casefold()]
-    if len(alike) != 1:
-        raise EmpireError(f"There is no country {who!r}. `countries` lists them.")
-    return alike[0]
+    number = country_number([country.name for country in game.countries()], who)
+    if number is None:
+        raise EmpireError(f"There is no country {who!r}. `empire host GAME countries` lists them.")
+    return number
 
 
 def _hub(owner: Owner) -> "Hub":

@@ -14,9 +14,9 @@ from aiohttp.http_exceptions import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from empire_bridge.away import batches, desk, reports, running
+from empire_bridge.away.countries import find_country, find_remote_country
 from empire_bridge.away.hooks import Date
 from empire_bridge.away.hosts_settings import describe
-from empire_bridge.away.order_file import country_number
 from empire_bridge.away.scrubbing import LARGEST_FILE, decode_orders, hide_secret
 from empire_bridge.hosting.hub import Hub
 from empire_bridge.hosting.jobs import Job, Owner, job_name, run_job
@@ -24,7 +24,6 @@ from empire_bridge.hosting.visitors import Origin, TurnedAway
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_bridge.web import order_pages
-from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 
@@ -110,7 +109,7 @@ class OrderDesk:
     async def _report(self, request: web.Request) -> web.StreamResponse:
         country, _ = await self._visitor(request)
         game, asked = self._hub.game, request.match_info
-        if country_number([each.name for each in game.countries()], asked["country"]) != country:
+        if find_country(game, asked["country"]) != country:
             raise _Refusal(403, "A report is for its own country alone.")
         date = Date(int(asked["year"]), int(asked["quarter"]))
         if not (report := reports.read_report(game, country, date)):
@@ -146,7 +145,7 @@ class OrderDesk:
         token = request.cookies.get(_COOKIE, "")
         if parts := re.fullmatch(r"([0-9]{1,2})\.([0-9]{1,12})\.[0-9a-f]{64}", token):
             country, expiry = int(parts[1]), int(parts[2])
-            is_current = country < len(self._hub.game.countries()) and time.time() < expiry
+            is_current = find_remote_country(self._hub.game, parts[1]) == country and time.time() < expiry
             if is_current and hmac.compare_digest(token, self._token(country, expiry)):
                 return country, ""
         scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
@@ -164,11 +163,8 @@ class OrderDesk:
         return f"{country}.{expiry}.{hmac.new(self._key, signed.encode(), 'sha256').hexdigest()}"
 
     async def _prove(self, request: web.Request, name: str, password: str) -> int:
-        countries = self._hub.game.countries()
-        number = country_number([each.name for each in countries], plain_line(name[:LONGEST_LINE]).strip())
-        if number is not None and countries[number].status == Status.DEITY:
-            number = None
-        stored = None if number is None else countries[number].password
+        number = find_remote_country(self._hub.game, plain_line(name[:LONGEST_LINE]).strip())
+        stored = None if number is None else self._hub.game.countries()[number].password
         origin = Origin("web", self._address_of(request))
         try:
             is_right = await self._hub.check_password(origin, plain_line(password[:LONGEST_LINE]), stored)

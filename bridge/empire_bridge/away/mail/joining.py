@@ -6,6 +6,7 @@ from empire_bridge.away.dialogue import run_command
 from empire_bridge.away.order_file import SYSTEM
 from empire_bridge.away.performing import OrderSeat
 from empire_bridge.store import LiveGame
+from empire_bridge.store.plain_text import plain_line
 from empire_formats.errors import EmpireError
 from empire_formats.records import NAME_MAX
 
@@ -15,6 +16,8 @@ _FIRST_LOOK = ("nation", "census #", "map -4:4,-4:4")
 def found_country(game: LiveGame, name: str, stored_password: str) -> tuple[int, str]:
     """Go through the game's own dialogue. Gives the country's number, and a first look at it."""
     world = game.world()
+    if plain_line(name) != name:
+        raise EmpireError("The game has only Western letters (Latin-1). Try another name.")
     if not name[:1].isalpha() or len(name) > NAME_MAX or name.lower() == SYSTEM or '"' in name:
         raise EmpireError(f"A name begins with a letter and has at most {NAME_MAX} characters. Try another.")
     if world.country_count >= world.max_countries:

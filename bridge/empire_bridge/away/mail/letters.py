@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from empire_bridge.away.mail.bodies import typed_text
 from empire_bridge.away.order_file import CREDENTIAL, starts_text
-from empire_bridge.away.scrubbing import hide_secret, plain_lines, scrub_prose
+from empire_bridge.away.scrubbing import hide_secret, scrub_prose, tidy_lines
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 
@@ -55,7 +55,7 @@ def read_letter(data: bytes, own_address: str) -> Letter:
         try:
             if len(data) > LARGEST_MESSAGE:
                 raise EmpireError(f"A message may have at most {LARGEST_MESSAGE // 1024**2} MB.")
-            claims, orders = _split_claims(plain_lines(typed_text(message)))
+            claims, orders = _split_claims(tidy_lines(typed_text(message)))
         except EmpireError as error:
             return letter._replace(trouble=str(error))
     # Python's parsers of mail and HTML give up on malformed input in all of these ways.

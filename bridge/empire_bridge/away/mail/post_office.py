@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from empire_bridge.away import batches, outbox, running
 from empire_bridge.away.batches import Correspondent
+from empire_bridge.away.countries import find_country, find_remote_country
 from empire_bridge.away.mail.joining import found_country
-from empire_bridge.away.order_file import country_number
 from empire_bridge.hosting.jobs import Owner, job
 from empire_bridge.store import LiveGame
 from empire_formats import names
@@ -45,7 +45,7 @@ class Sealed(NamedTuple):
     date: str
     country: str
     joins: bool
-    secret_length: int
+    secret_length: int  # 0 unless it is Latin-1, since any other letter would match every other
     secret: list[str]  # a new country gets the first
     invitation: list[str]
     orders: str
@@ -105,14 +105,14 @@ class _Refused(Exception):
 def _admit(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, str]:
     if letter.trouble:
         raise _Refused(letter.trouble)
-    if not (letter.country and letter.secret_length):
+    if not (letter.country and letter.secret):
         raise _Refused("The message does not begin with a country and a secret.")
     countries = game.countries()
-    number = country_number([each.name for each in countries], letter.country)
-    if number is None and letter.joins:
+    number = find_remote_country(game, letter.country)
+    if letter.joins and find_country(game, letter.country) is None:
         return _join(game, letter, anyone_may_join)
     wrong = "That name is taken. Try another." if letter.joins else "The country or the secret is wrong."
-    if number is None or countries[number].status == Status.DEITY:
+    if number is None:
         raise _Refused(wrong)
     # Strangers' guesses must not shut out the player, who alone would get the answer to a right one.
     is_known = game.notes.get("mail-players", str(number), {}).get("address") == letter.address
@@ -122,7 +122,7 @@ def _admit(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, 
 
 def _join(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, str]:
     if not SHORTEST_SECRET <= letter.secret_length <= NAME_MAX:
-        raise _Refused(f"Choose a secret of {SHORTEST_SECRET} to {NAME_MAX} characters.")
+        raise _Refused(f"Choose a secret of {SHORTEST_SECRET} to {NAME_MAX} Western (Latin-1) characters.")
     if (password := game.world().password) and not anyone_may_join:
         wrong = "To join, you need the right invitation. Ask the host for the game's creation password."
         if not letter.invitation:

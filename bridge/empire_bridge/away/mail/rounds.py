@@ -12,6 +12,7 @@ from empire_bridge.away.mail.letters import LARGEST_MESSAGE, Letter, NotALetter,
 from empire_bridge.away.outbox import Outgoing
 from empire_bridge.hosting.access import Access
 from empire_bridge.store.passwords import digest
+from empire_bridge.store.plain_text import plain_line
 from empire_formats.errors import EmpireError
 from empire_port.discipline import printable
 
@@ -73,13 +74,14 @@ def _seal(letter: Letter, salt: str | None) -> post_office.Sealed:
             return []
         return [digest(typed, _CLEAR_GAMES_SALT), typed] if salt is None else [digest(typed, salt)]
 
+    secret = letter.claims.get("secret", "")
     return post_office.Sealed(
         address=letter.address,
         message_id=letter.message_id,
         date=letter.date,
         country=letter.claims.get("join") or letter.claims.get("country", ""),
         joins="join" in letter.claims,
-        secret_length=len(letter.claims.get("secret", "")),
+        secret_length=len(secret) if plain_line(secret) == secret else 0,
         secret=forms("secret"),
         invitation=forms("invitation"),
         orders=letter.orders,
