@@ -1,6 +1,7 @@
 """The `empire` command."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parse(sys.argv[1:] if argv is None else argv)
+    args = _start() if argv is None else _parse(argv)
     try:
         status: int = args.run(args)
         sys.stdout.flush()
@@ -47,15 +48,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def _start() -> argparse.Namespace:
+    """What is imported lives as long as the program, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        return _parse(sys.argv[1:])
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="empire", description="Chris Gray's Amiga Empire, ported to Python."
     )
     parser.add_argument("--version", action="version", version=_version() if "--version" in argv else "")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    chosen = [name for name in argv[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        summary = COMMANDS[name]
         subparser = choices.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if name in argv[:1]:
+        if chosen:
             module = import_module(f"empire_bridge.cli.{name}")
             module.configure(subparser)
             subparser.set_defaults(run=module.run)

@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from pathlib import Path
 
 from empire_bridge.store.edition import read_wording
 from empire_port.text import Wording
@@ -12,14 +11,13 @@ from empire_port.text import Wording
 def add_original_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--original",
-        type=Path,
         metavar="PATH",
         help="speak in the 1990 wording, from your copy: Empire.library, the source, or a folder or archive "
         "that holds them (default: $EMPIRE_ORIGINAL)",
     )
 
 
-def load_wording(path: Path | str | None) -> Wording:
+def load_wording(path: os.PathLike[str] | str | None) -> Wording:
     """By the flag, or else the environment. Says how much it found."""
     if not (chosen := path or os.environ.get("EMPIRE_ORIGINAL")):
         return Wording()

@@ -6,7 +6,6 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from empire_bridge.store.settings import Settings
 from empire_formats.errors import EmpireError
@@ -92,7 +91,8 @@ def require_file(path: StrPath) -> None:
 
 
 def _connect(path: StrPath, options: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{Path(path).resolve().as_uri()}?{options}", uri=True, isolation_level=None)
+    quoted = "".join(f"%{byte:02X}" for byte in os.fsencode(os.path.realpath(path)))
+    return sqlite3.connect(f"file:{quoted}?{options}", uri=True, isolation_level=None)
 
 
 def _connect_to_read(path: StrPath) -> sqlite3.Connection:

@@ -6,7 +6,6 @@ import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import empire_formats
 import empire_port
@@ -26,7 +25,7 @@ def release() -> str:
         for folder, subfolders, file_names in os.walk(package.__path__[0]):
             subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
             for name in sorted(file_names):
-                with open(os.path.join(folder, name), "rb") as file:
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
                     checksum = zlib.crc32(file.read(), checksum)
     return f"{checksum:08x}"
 
@@ -34,6 +33,8 @@ def release() -> str:
 def read_wording(original: str | None) -> Wording:
     if original is None:
         return Wording()
+    from pathlib import Path
+
     from empire_formats.original_copy import read_original
 
     wording = Wording.from_copy(read_original(Path(original)))

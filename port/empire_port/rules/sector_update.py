@@ -28,7 +28,7 @@ _URBAN, _BRIDGE_SPAN = SectorType.URBAN, SectorType.BRIDGE_SPAN
 
 def access_sector(player: Player, row: int, column: int) -> Sector:
     """`update_sector`, and then send the player whatever it had to say."""
-    sector = player.rules.variants.get(update_sector, _usual_update)(player, row, column)
+    sector: Sector = player.rules.variants.get(update_sector, _usual_update)(player, row, column)
     player.screen.release()
     return sector
 

@@ -8,7 +8,7 @@ import re
 import tomllib
 from functools import cache
 from hashlib import blake2s
-from importlib.resources import files
+from pkgutil import get_data
 
 FINGERPRINT = re.compile(r"\{#(\d+):[0-9a-f]{12}\}")
 
@@ -23,13 +23,15 @@ def escaped(piece: str) -> str:
 
 
 def subjects() -> list[str]:
+    from importlib.resources import files  # slow to import, and play needs no list
+
     entries = files(__package__).joinpath("catalogue").iterdir()
     return sorted(entry.name.removesuffix(".toml") for entry in entries if entry.name.endswith(".toml"))
 
 
 @cache
 def messages_on(subject: str) -> dict[str, dict[str, str]]:
-    source = files(__package__).joinpath("catalogue", f"{subject}.toml").read_text("utf-8")
+    source = (get_data(__package__, f"catalogue/{subject}.toml") or b"").decode()
     return {f"{subject}.{name}": templates for name, templates in tomllib.loads(source).items()}
 
 
