@@ -156,3 +156,12 @@ def test_bombing_a_ship_can_bring_down_a_span_that_nothing_holds_up(flyer, name,
     table.launch(5, 5, ShipType.PT_BOAT, 0, efficiency=5, technology=19 << 8)
     table.sit(flyer).type("fly 0,1 5 1 rb", *answers)
     assert table.sector(0, 3).type == (SectorType.SEA if falls else SectorType.BRIDGE_SPAN)
+
+
+def test_with_no_countries_counted_a_flyer_has_no_enemies(table):
+    table.put(0, 2, SectorType.FORTRESS, owner=2, military=50, guns=7, shells=20)
+    declare_war(table, 2, on=1)
+    alpha = table.sit()
+    table.set_world(country_count=0)
+    assert alpha.type("", "fly 0,1 5 0 r").endswith(":5:0:0,2> ")
+    assert table.sector(0, 2).bundles[Item.SHELLS] == 20
