@@ -11,6 +11,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from empire_bridge.away.mail.post_office import MOST_GUESSES, MOST_REFUSALS
+from empire_bridge.cli.main import main
 from empire_bridge.store import LiveGame, Settings, check_journal, create_game, read_game
 from empire_formats import names
 from empire_formats.enums import Status
@@ -229,3 +230,18 @@ def test_logging_in_to_the_smtp_server_needs_tls_with_a_trusted_certificate(game
         assert logins == []
         empire(*words, "--send-only", env=environment | {"SSL_CERT_FILE": str(certificate)})
         assert (logins, len(server.received(ANN))) == ([(b"host", b"sesame")], 1)
+
+
+def test_house_rules_answer_the_system_and_date_the_reports(game, tmp_path):
+    (tmp_path / "rules.lua").write_text(
+        "calendar { start_year = -4000 }\n"
+        'function on_message(game, country, text) return country.name .. " said " .. text end\n'
+    )
+    assert main(["host", str(game), "house-rules", str(tmp_path / "rules.lua")]) == 0
+    with Realm(game) as realm:
+        realm.wait(days=1)
+        report, answer = realm.mail(FROM_C1 + "write system Hello")
+        assert report.subject == "Empire: report for 3950 BC, quarter 1"
+        assert realm.report(date=[-3950, 1]) == report.body
+        assert answer.body.startswith("From the system, ")
+        assert "C1 said Hello" in answer.body

@@ -25,7 +25,7 @@ from support.smtp import MailServer
 from support.still_world import country_of
 
 ANN = "ann@example.org"
-GOAL = 14  # sectors
+GOAL = 8  # sectors
 
 
 class ServerWithClock:

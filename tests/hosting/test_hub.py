@@ -175,6 +175,9 @@ async def test_a_broken_screen_ends_its_own_visit_alone(hub):
     broken, other = Guest(hub, country=1), Guest(hub, country=2)
     broken.show = None
     await other.type("", "", "")
+    async with asyncio.timeout(20):  # on a busy machine, the broken visit rests before it hangs up
+        while broken.visit.client in hub.visits:
+            await asyncio.sleep(0.01)
     assert hub.game.playing() == {2}
 
 
