@@ -63,14 +63,14 @@ def quantities(sector: Sector) -> list[int]:
 
 def _census_line(sector: Sector, place: str) -> str:
     three, four = _THREE_WIDE, _FOUR_WIDE
-    civilians, military, shells, guns, planes, ore, bars = quantities(sector)
+    civilians, soldiers, shells, guns, aircraft, ore, bars = quantities(sector)
     is_exchange = sector.type == _EXCHANGE
     deliveries = "xxxxxxx" if is_exchange else bytes(sector.direction).translate(_DIRECTION_DIGITS).decode()
     return (
         f"{'$' if sector.price else ' '}{'*' if sector.checkpoint else ' '}{deliveries}"
         f"{' ' if sector.defender == NO_DEFENDER else '%'} {SECTOR_LETTERS[sector.type]}  "
         f"{three[sector.efficiency]} {three[sector.iron]}  {three[sector.gold]} {three[sector.mobility]} "
-        f"{four[civilians]} {three[military]} {four[shells]} {four[guns]} {three[planes]} {four[ore]} "
+        f"{four[civilians]} {three[soldiers]} {four[shells]} {four[guns]} {three[aircraft]} {four[ore]} "
         f"{three[bars]} {three[sector.production]}  {' ' * (3 - place.index(','))}{place}\n"
     )
 
