@@ -108,7 +108,8 @@ class _Console:
             print("You will be next, when the caller has left.", flush=True)
         while hub.visits:
             await asyncio.sleep(_POLL_SECONDS)
-        loop.add_signal_handler(signal.SIGINT, lambda: None)  # ^C is the player's now
+        for number in (signal.SIGINT, signal.SIGQUIT):  # these keys are the player's now
+            loop.add_signal_handler(number, lambda: None)
         try:
             command = [sys.executable, "-P", "-m", "empire_bridge", "play", os.path.abspath(hub.game.path)]
             await (await asyncio.create_subprocess_exec(*command)).wait()

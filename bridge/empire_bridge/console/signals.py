@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
+_STOPS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+
 
 class Interrupted(Exception):
     """The player pressed ^C."""
@@ -25,7 +27,7 @@ class Signals:
         self._previous: dict[signal.Signals, Any] = {}
 
     def __enter__(self) -> Self:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM):
+        for number in (signal.SIGINT, *_STOPS, signal.SIGALRM):
             if signal.getsignal(number) != signal.SIG_IGN:
                 self._previous[number] = signal.signal(number, self._handle)
         return self
@@ -50,7 +52,7 @@ class Signals:
 
     def _handle(self, number: int, _frame: object) -> None:
         self._interrupted |= number == signal.SIGINT
-        self._stopped |= number in (signal.SIGTERM, signal.SIGHUP)
+        self._stopped |= number in _STOPS
         if self._waiting:
             self._waiting = False  # a second signal must not break into the poll
             if number == signal.SIGALRM and self._poll:

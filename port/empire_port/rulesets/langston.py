@@ -47,7 +47,7 @@ COMMANDS = table(
     rewritten("radar", "langston.sighting.radar"),
     new("set", "langston.trade.set_prices", "Put a price on ships, or on an exchange's goods", cost=2),
     new("shell", "langston.commands.shell", "Use the host's shell for a while", access=ANYONE),
-    new("ship", "langston.commands.ship", "List your ships", cost=0),
+    new("ship", "langston.commands.ship", "List your ships", cost=1),
     rewritten("spy", "langston.war.spy_from", bills_itself=True),
     rewritten("telegram", "langston.commands.telegram", summary="Write to another country, or pray"),
     new("trade", "langston.trade.trade", "See what is for sale, and buy", cost=2),
