@@ -7,6 +7,7 @@ import pytest
 from empire_bridge.cli.main import main
 from empire_bridge.store import read_game
 from empire_formats import names
+from empire_formats.editions import AMIGA_2_0
 from empire_formats.enums import SectorType
 from empire_formats.records import Country, Sector
 from empire_formats.world import World
@@ -77,6 +78,24 @@ def test_each_country_gets_two_sanctuaries_side_by_side():
 def test_a_hopeless_plan_says_why(plan, reason):
     with pytest.raises(GaveUp, match=f"2 seeds.*{reason}"):
         grow(plan, [11, 23])
+
+
+@pytest.mark.parametrize(
+    ("flags", "countries"),
+    [(["--size", 128], 45), (["--countries", 12], 12), (["--size", 16, "--countries", 5], 5)],
+)
+def test_flags_alone_make_a_large_or_a_crowded_world(tmp_path, capsys, flags, countries):
+    assert new(tmp_path, *flags, "--seed", 1) == 0
+    assert f"To fit {countries} countries" in capsys.readouterr().out
+    sectors = AMIGA_2_0.read(read_game(tmp_path / "game.db").files, names.SECTORS)
+    assert {sector.owner for sector in sectors} == set(range(countries))
+
+
+def test_flags_alone_give_the_originals_usual_world(shared, tmp_path):
+    recorded = json.loads((shared / "creations/size-32.json").read_text())
+    assert new(tmp_path, "--seed", recorded["seed"], "--clock", recorded["clock"]) == 0
+    sectors = read_game(tmp_path / "game.db").files[names.SECTORS]
+    assert hashlib.sha256(sectors).hexdigest() == recorded["files"][names.SECTORS]["sha256"]
 
 
 def test_flags_set_the_size_and_the_pace(tmp_path):

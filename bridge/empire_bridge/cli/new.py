@@ -20,7 +20,7 @@ from empire_port import rulesets
 from empire_port.creation.console import BadAnswer, Console
 from empire_port.creation.create import game_files, grow
 from empire_port.creation.maker import Maker
-from empire_port.creation.plan import QUESTIONS, QUICK_ETU, Plan
+from empire_port.creation.plan import QUESTIONS, QUICK_ETU, Plan, eased
 from empire_port.creation.population import DEITY_NAME
 from empire_port.text import Wording
 
@@ -129,7 +129,13 @@ def _create_from_flags(
             setattr(plan, field, value)
     deity = _password("--deity-password", args.deity_password, USUAL_DEITY_PASSWORD)
     creation = _password("--creation-password", args.creation_password, USUAL_CREATION_PASSWORD)
-    files = maker.files(grow(plan, seeds), now, deity, creation)
+    easier = eased(plan)
+    files = maker.files(grow(easier, seeds), now, deity, creation)
+    if easier != plan:
+        print(
+            f"To fit {plan.countries} countries, they start {easier.spacing} or more sectors apart, each in "
+            f"reach of {easier.reachable}, with ore less evenly shared than usual."
+        )
     if args.creation_password is None:
         print(f"The creation password, to found a country, is {USUAL_CREATION_PASSWORD}")
     if args.deity_password is None:

@@ -19,7 +19,7 @@ from empire_port.creation.sanctuaries import CROWDED, HEMMED_IN, Settler
 _NO_TERRAIN = "creation.no_terrain"
 _ADVICE = {
     _NO_TERRAIN: "mountain and wilderness never came within 1% of their shares; try other shares",
-    CROWDED: "the sanctuaries did not fit; try fewer countries, less spacing or more wilderness",
+    CROWDED: "the sanctuaries did not fit; try a larger world, fewer countries or less spacing",
     HEMMED_IN: "sanctuaries had too little wilderness in reach; ask for less of it, or for fewer countries",
 }
 _UNEVEN_ORE = "rich ore was shared too unevenly; allow a larger spread"

@@ -1,13 +1,17 @@
 """What the maker of a world decides, and the questions that ask for it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isqrt
 from typing import NamedTuple
 
 from empire_formats.records import COUNTRY_MAX
 
 SMALLEST_POWER, LARGEST_POWER = 4, 8
 QUICK_ETU = 30
+
+_MOST_WITH_EVEN_ORE = 16
+_EASED_FAIRNESS = 20
 
 
 @dataclass
@@ -45,6 +49,23 @@ class Plan:
 
 def usual_countries(power: int) -> int:
     return {4: 3, 5: 7, 6: 16}.get(power, COUNTRY_MAX)
+
+
+def eased(plan: Plan) -> Plan:
+    """The plan itself or, where the usual demands on each country's start are seldom met, one that asks less.
+
+    That is when the world is crowded, and when it has so many countries that their ore is never even.
+    """
+    if plan.countries <= min(usual_countries(plan.power), _MOST_WITH_EVEN_ORE):
+        return plan
+    share = plan.size**2 * plan.wilderness // 100 // (plan.countries - 1)
+    return replace(
+        plan,
+        spacing=max(3, min(plan.spacing, isqrt(share))),
+        reachable=max(plan.neighbours, min(plan.reachable, share // 3)),
+        iron_fairness=_EASED_FAIRNESS,
+        gold_fairness=_EASED_FAIRNESS,
+    )
 
 
 class Question(NamedTuple):
