@@ -160,6 +160,12 @@ def test_fleets(either):
     assert "no ships matched" in seat.type("fleetadd c 9,9")
 
 
+def test_a_ship_that_cannot_sail_is_still_in_its_sector(either):
+    either.launch(5, 5, ShipType.SUBMARINE, 1, mobility=-10)
+    assert "no mobility" in either.sit().type("navigate 0 r")
+    assert either.sector(5, 5).ship_count == 1
+
+
 def test_a_submarine_can_be_tended(either):
     either.launch(5, 5, ShipType.SUBMARINE, 1)
     either.launch(5, 5, ShipType.TENDER, 1, shells=50)

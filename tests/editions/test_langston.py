@@ -211,6 +211,19 @@ def test_bad_weather(langston, sky):
     assert langston.sector(5, 5).type == T.SEA
 
 
+def test_ships_that_sail_into_a_hurricane_are_counted_where_they_end(langston, sky):
+    sky(5, 5, 600)
+    langston.put(5, 5, T.SEA)
+    for kind, efficiency in (("BATTLESHIP", 100), ("BATTLESHIP", 60), *[("PT_BOAT", 60)] * 6):
+        langston.launch(5, 4, ShipType[kind], 1, efficiency=efficiency)
+    said = langston.sit().type("fleetadd a ~", "navigate a re")
+    assert "too badly damaged" in said
+    assert "It sinks" in said
+    afloat = sum(langston.ship(number).owner for number in range(8))
+    assert (langston.sector(5, 4).ship_count, langston.sector(5, 5).ship_count) == (0, afloat)
+    assert 70 < langston.ship(0).mobility < 100
+
+
 def test_the_forecast_comes_true():
     table = edition_table(LANGSTON)
     table.put(1, 0, T.WEATHER_STATION, 1, civilians=30)

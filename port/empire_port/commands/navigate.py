@@ -111,10 +111,10 @@ async def navigate(player: Player) -> None:
     ready = _ready_ship(player, chosen) if isinstance(chosen, int) else _ready_fleet(player, chosen)
     if not ready:
         return
-    # When the voyage is refused here, the original forgets to count the ships in their sectors again.
     flagship = ready[0][1]
     if flagship.mobility < 0:
         player.complain("no mobility")
+        stay_at_anchor(player, [ship for _, ship in ready])
         return
     if len(ready) > _MOST_SHIPS:
         return
@@ -124,6 +124,11 @@ async def navigate(player: Player) -> None:
     for sailing in ships:
         if sailing.under_way:
             count_ships(player, ship_index(player.world, _store_mobility(player, sailing)), 1)
+
+
+@varies
+def stay_at_anchor(player: Player, ships: list[Ship]) -> None:
+    """When a voyage is refused, the original forgets to count the ships in their sectors again."""
 
 
 def _ready_ship(player: Player, number: int) -> list[tuple[int, Ship]]:
@@ -201,7 +206,7 @@ def _enter(
     on_surface = ship.type != ShipType.SUBMARINE
     if on_surface and weather_at(player, ahead) <= HURRICANE:
         ship = storm_damage(player, sailing.number, ship)
-        sailing.mobility = _mobility_after_hurricane(ship)
+        sailing.mobility = after_hurricane(player, ship, sailing.mobility, behind)
     sailing.mobility = s16(sailing.mobility - cost)
 
     at_sea = sector.type == SectorType.SEA
@@ -219,8 +224,9 @@ def _enter(
         _strike_mine(player, sailing, ship, ahead)
 
 
-def _mobility_after_hurricane(ship: Ship) -> int:
-    """It starts again from the ship's record, which forgets what the voyage has cost, and wraps at 8 bits."""
+@varies
+def after_hurricane(player: Player, ship: Ship, mobility: int, behind: Position) -> int:
+    """Mobility starts again from the ship's record, which forgets the voyage so far, and wraps at 8 bits."""
     return s8(ship.mobility * 10)
 
 

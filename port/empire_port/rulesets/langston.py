@@ -87,6 +87,7 @@ RULES = Ruleset(
         move.may_unload: update.may_unload,
         travel.cost_in_weather: figures.cost_in_weather,
         transport.sailing_cost: figures.sailing_cost,
+        navigate.after_hurricane: sky.after_hurricane,
         navigate.cost_paid: figures.cost_paid,
         aircraft.fuel_up: figures.fuel_up,
         aircraft.mobility_from_fuel: figures.mobility_from_fuel,

@@ -5,6 +5,7 @@ from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Ship
 from empire_port import ask, scan
 from empire_port.commands.fleets import form_fleet
 from empire_port.player import Player
+from empire_port.rules.damage import count_ships, ship_index
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.stock import round_to_etu
@@ -36,6 +37,11 @@ def update_ship(player: Player, number: int) -> Ship:
     ship.technology = player.game.countries[ship.owner].technology
     player.game.ships[number] = ship
     return ship
+
+
+def stay_at_anchor(player: Player, ships: list[Ship]) -> None:
+    for ship in ships:
+        count_ships(player, ship_index(player.world, ship), 1)
 
 
 def can_be_tended(player: Player, kind: ShipType) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from empire_port.commands import cargo, production
+from empire_port.commands import cargo, navigate, production
 from empire_port.editions.common import flak, land, ships
 from empire_port.rules import flak as flak_of_2_0
 from empire_port.rules import ship_update
@@ -40,6 +40,7 @@ COMMANDS = (
 
 VARIANTS: Variants = {
     ship_update.update_ship: ships.update_ship,
+    navigate.stay_at_anchor: ships.stay_at_anchor,
     cargo.can_be_tended: ships.can_be_tended,
     flak_of_2_0.is_hostile: flak.is_hostile,
     flak_of_2_0.face_flak: flak.face_flak,

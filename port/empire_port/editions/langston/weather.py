@@ -5,13 +5,16 @@ from math import isqrt, sin, tau
 from typing import NamedTuple
 
 from empire_formats.enums import Item, SectorType
+from empire_formats.records import Ship
 from empire_formats.world import World
 from empire_port import ask, scan
 from empire_port.commands.chart import Chart
 from empire_port.parse import Box, Position
 from empire_port.player import Player
+from empire_port.rules.damage import count_ships, ship_index
 from empire_port.rules.geography import absolute, relative, squared_distance
 from empire_port.rules.sector_update import update_sector
+from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM
 
 BAD_WEATHER = 700
@@ -78,6 +81,15 @@ def pressure_at(player: Player, row: int, column: int) -> int:
     if pressure < HURRICANE_WEATHER:
         return HURRICANE
     return MONSOON if pressure <= _GALE else STORM if pressure < BAD_WEATHER else 0
+
+
+def after_hurricane(player: Player, ship: Ship, mobility: int, behind: Position) -> int:
+    """Give its mobility, and make up for how 2.0 miscounts a ship that the storm has sunk or disabled."""
+    if ship.efficiency < WORKING_EFFICIENCY:
+        count_ships(player, ship_index(player.world, ship), 1)
+        if ship.owner:
+            count_ships(player, player.index(*behind), -1)
+    return min(mobility, ship.mobility * 10)
 
 
 async def weather(player: Player) -> None:
