@@ -217,22 +217,26 @@ class Hub:
             self._batch_is_due = True
             self._loop.call_soon(self._run_batch)
 
+    def _next_turn(self) -> tuple[Visit, _Input]:
+        visit = self._turns.popleft()
+        return visit, visit._inputs.popleft()
+
     def _run_batch(self) -> None:
         self._batch_is_due = False
-        taken: list[tuple[Visit, _Input]] = []
+        taken = [self._next_turn()]  # first, so that someone is told if the transaction cannot even begin
         results: list[tuple[Reply, float]] = []
         try:
             with self.game.transaction():
                 deadline = time.perf_counter() + _BATCH_SECONDS
-                while self._turns:
-                    visit = self._turns.popleft()
-                    taken.append((visit, visit._inputs.popleft()))
+                while True:
+                    visit, event = taken[-1]
                     began = time.perf_counter()
-                    reply = self.game.step(visit.client, taken[-1][1])
+                    reply = self.game.step(visit.client, event)
                     ended = time.perf_counter()
                     results.append((reply, ended - began))
-                    if ended > deadline:
+                    if ended > deadline or not self._turns:
                         break
+                    taken.append(self._next_turn())
         except Exception as error:
             if isinstance(error, NotSaved):
                 log.error("%s", error)
