@@ -14,7 +14,7 @@ import pytest
 
 from empire_bridge.store import NotSaved, Settings, check_journal, create_game, read_game
 from empire_formats import names
-from support.served import PATIENCE, Server, empire
+from support.served import PATIENCE, Caller, Server, empire
 from support.still_world import (
     CREATION_PASSWORD,
     DEITY_PASSWORD,
@@ -196,3 +196,14 @@ def test_a_remote_player_reaches_no_file_of_the_hosts(game, tmp_path, monkeypatc
     assert secret.read_text() == "TOP-SECRET\n"
     assert not (tmp_path / "new-file").exists()
     assert b"TOP-SECRET" not in b"".join(read_game(game).files.values())
+
+
+def test_a_malformed_web_request_is_not_quoted_in_the_log(tmp_path):
+    with Server(still_game(tmp_path / "game.db"), "--web", "0") as server:
+        with Caller(int(server.await_text(r"web http://127\.0\.0\.1:(\d+)/")[1])) as caller:
+            caller.socket.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\nAuthorization : sesame\r\n\r\n")
+            assert "400 Bad Request" in caller.rest()
+        server.process.terminate()
+        assert server.process.wait() == 0
+    assert "sesame" not in server.printed
+    assert "Traceback" not in server.printed

@@ -1,11 +1,13 @@
 """The web server: the page, its files and its WebSocket."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Self
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from empire_bridge.hosting.hub import Hub
@@ -25,6 +27,16 @@ _REQUEST_SECONDS = 20  # for a connection to ask for something
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A caller's bad request or sudden leaving is no news, and aiohttp would quote it, password and all."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError | ConnectionError)
+
+
+_log = logging.getLogger("empire.web")
+_log.addFilter(_is_our_fault)
+
+
 class Site:
     """Pages may be added to `app` until the site is entered. Every one has its origin checked."""
 
@@ -36,7 +48,7 @@ class Site:
         self._loopback_only = guards.is_loopback(host)
         self._silent: set[web.RequestHandler] = set()
         self._runner = web.AppRunner(
-            self.app, access_log=None, keepalive_timeout=_REQUEST_SECONDS, shutdown_timeout=1
+            self.app, logger=_log, access_log=None, keepalive_timeout=_REQUEST_SECONDS, shutdown_timeout=1
         )
         self.app.on_response_prepare.append(guards.add_headers)
         self.app.router.add_get("/", _file_server(_STATIC / "index.html"))
