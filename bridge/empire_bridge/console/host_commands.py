@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from empire_bridge.hosting.access import is_served, reach_game
 from empire_bridge.hosting.jobs import Job
 from empire_bridge.store import back_up, check_journal, create_game, read_game_at
 from empire_bridge.store.database import read_settings, reading, require_file
-from empire_bridge.store.passwords import LONGEST_PASSWORD, digest
+from empire_bridge.store.passwords import LONGEST_PASSWORD, digest, make_up_password
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_formats import names
 from empire_formats.clock import format_time, from_datetime
@@ -41,7 +40,6 @@ _TYPOGRAPHY = str.maketrans(
     }
 )
 _COLOURS = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
-_PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily taken for another
 
 
 class CheckFailed(Exception):
@@ -72,7 +70,7 @@ def _shutdown(game: str, when: str = "now") -> str:
 
 
 def _password(game: str, who: str | None, given: str | None = None) -> str:
-    password = given or "".join(secrets.choice(_PASSWORD_LETTERS) for _ in range(12))
+    password = given or make_up_password()
     if given == "" or plain_line(password) != password or len(password) > LONGEST_PASSWORD:
         raise EmpireError(f"A password is 1 to {LONGEST_PASSWORD} printable Latin-1 characters.")
     with reading(game) as database:

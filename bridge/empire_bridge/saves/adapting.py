@@ -1,13 +1,12 @@
 """What must change in a game on its way to or from an Amiga: its layout, its times and its passwords."""
 
-import secrets
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, Self, get_args
 
 from empire_bridge.saves.loading import Save
 from empire_bridge.store import Settings
-from empire_bridge.store.passwords import map_passwords
+from empire_bridge.store.passwords import make_up_password, map_passwords
 from empire_formats import clock, names, times
 from empire_formats.damage import fill_to_counters, forget_missing_telegrams
 from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, Edition, split_numbered
@@ -22,7 +21,6 @@ TIMES: tuple[str, ...] = get_args(TimeChoice)
 DAYS_SHIFTED = "days_shifted"
 _LOGGED_ON = "was_logged_on"
 _SET_ASIDE = AMIGA_2_2W.name
-_PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _ORIGINAL_FILES = (*names.REQUIRED, *names.HOST_TEXTS, names.POWER, names.LOG, names.PATHS)
 
 
@@ -190,7 +188,7 @@ def _replace_digests(draft: Draft) -> None:
     def renew(digest: str) -> str:
         owner = next(owners)
         if digest:
-            draft.new_passwords[owner] = "".join(secrets.choice(_PASSWORD_LETTERS) for _ in range(12))
+            draft.new_passwords[owner] = make_up_password()
         return draft.new_passwords.get(owner, "")
 
     draft.files = map_passwords(draft.files, renew)

@@ -9,6 +9,7 @@ from empire_formats.records import Country
 from empire_formats.world import World
 
 LONGEST_PASSWORD = 31  # what a record has room for
+_DISTINCT_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily taken for another
 
 
 def digest(password: str, salt: str) -> str:
@@ -19,6 +20,12 @@ def digest(password: str, salt: str) -> str:
         return ""
     key = hashlib.scrypt(plain_line(password).encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=24)
     return binascii.b2a_base64(key).decode()[:LONGEST_PASSWORD]
+
+
+def make_up_password() -> str:
+    import secrets  # as slow as hashlib
+
+    return "".join(secrets.choice(_DISTINCT_LETTERS) for _ in range(12))
 
 
 def map_passwords(files: Mapping[str, bytes], change: Callable[[str], str]) -> dict[str, bytes]:
