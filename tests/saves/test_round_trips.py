@@ -149,3 +149,10 @@ def test_a_new_game_of_other_rules_is_sound_and_survives_json(empire, rules):
     assert read_game("again") == read_game("live")
     inspected = empire("inspect", "again", "--map", "map.svg")
     assert (inspected.status, inspected.out.split()[1]) == (0, rules)
+
+
+def test_a_destination_written_as_a_folder_does_not_become_a_game_file(empire, folder, tmp_path):
+    refused = empire("convert", folder, "copy/")
+    assert (refused.status, "--to" in refused.err) == (2, True)
+    assert not (tmp_path / "copy").exists()
+    assert empire("convert", folder, "copy/", "--to", "amiga-2.0").status == 0

@@ -53,7 +53,7 @@ def convert(
     """
     path = Path(destination)
     loaded = load(source, game=game, salvage=salvage)
-    to = to or _format_for(path, loaded)
+    to = to or _format_for(destination, loaded)
     _check_choices(to, time, country, table)
     if isinstance(loaded, Capture):
         _write_capture(loaded, path, to)
@@ -85,12 +85,14 @@ def convert(
     return Conversion(to, loaded.notes + draft.notes, loaded.dropped, draft.lost, draft.new_passwords)
 
 
-def _format_for(path: Path, loaded: Save | Capture) -> str:
+def _format_for(destination: StrPath, loaded: Save | Capture) -> str:
+    path = Path(destination)
     suffix = path.suffix.lower()
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
     is_live = isinstance(loaded, Save) and loaded.origin is not None and loaded.origin.is_file()
-    if is_live or isinstance(loaded, Capture) or suffix in _MISLEADING_SUFFIXES or path.is_dir():
+    is_folder = path.is_dir() or str(destination).endswith("/")
+    if is_live or isinstance(loaded, Capture) or suffix in _MISLEADING_SUFFIXES or is_folder:
         raise EmpireError(f"say what {path} is to be with --to: {', '.join(FORMATS)}")
     return "game"
 
