@@ -96,6 +96,31 @@ def test_a_loop_in_a_disks_directory_is_damage(tmp_path):
     assert f"expected an entry of the top folder in block {number}" in listing.damage[0]
 
 
+@pytest.mark.parametrize("file_system", ["ofs", "ffs"])
+def test_a_floppy_with_a_bad_root_block_gives_up_its_files(tmp_path, file_system):
+    image, game = tmp_path / "disk.adf", put(tmp_path / "Game", small_game())
+    amitool("xdftool", image, "format", "Work", file_system, "+", "write", game)
+    data = bytearray(image.read_bytes())
+    data[880 * 512 : 881 * 512] = bytes(512)
+    found = find_game(list_container(saved(tmp_path, data)))
+    assert (found.folder, found.files) == ("Game", small_game())
+    assert "expected the root directory in block 880" in found.damage[0]
+
+
+def test_a_bad_entry_does_not_hide_those_that_it_led_to(tmp_path):
+    files = {f"file{number:03}": bytes([number]) for number in range(150)}  # more than there are hash chains
+    image = bytearray(make_floppy(files))
+    image[image.index(b"\7file149")] ^= 1
+    del files["file149"]
+    assert contents(saved(tmp_path, image)) == files
+    assert "is in no directory" in list_container(tmp_path / "source").damage[1]
+
+
+def test_a_floppy_that_was_cut_short_says_so(tmp_path):
+    listing = list_container(saved(tmp_path, make_floppy(small_game())[: 884 * 512]))
+    assert "expected a floppy of 901120 bytes, but it ends after 452608" in listing.damage[0]
+
+
 def test_a_game_too_big_for_a_floppy_is_refused():
     with pytest.raises(EmpireError, match="do not fit on an 880 KB floppy"):
         make_floppy({"empire.sector": bytes(900_000)})

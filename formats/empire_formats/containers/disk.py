@@ -28,7 +28,10 @@ from amitools.fs.FSString import FSString
 from empire_formats.containers.member import DamagedMember, Listing, Member
 from empire_formats.errors import EmpireError
 
+_FLOPPY_BLOCKS = 1760
 _FLOPPY_ROOTS = (880, 1760)
+_LARGEST_SEARCHED = 2 * _FLOPPY_BLOCKS  # a high-density floppy
+_ENTRY_KINDS = {Block.ST_FILE: FileHeaderBlock, Block.ST_USERDIR: UserDirBlock}
 _OFS_HEADER_BYTES = 24
 _LONGEST_NAME = 30
 
@@ -106,8 +109,19 @@ class _Volume:
         self._is_ffs = DosType.is_ffs(dos_type)
         self._long_names = DosType.is_longname(dos_type)
         self._seen: set[int] = set()
+        self._broken: dict[int, tuple[str, ...]] = {}  # folders whose lists of entries are damaged, by block
 
     def walk(self, prefix: tuple[str, ...]) -> None:
+        first = len(self._listing.damage)
+        self._walk_root(prefix)
+        if self._broken and self._device.num_blocks <= _LARGEST_SEARCHED:
+            self._find_strays()
+        whole, found = _FLOPPY_BLOCKS * 512, len(self._device.image)
+        if self._broken and found < whole and _is_sound(RootBlock(self._device, _FLOPPY_ROOTS[0])):
+            cut = f"{self._listing.label}: expected a floppy of {whole} bytes, but it ends after {found}"
+            self._listing.damage.insert(first, cut)
+
+    def _walk_root(self, prefix: tuple[str, ...]) -> None:
         # The root is in the middle of the disk; that of a cut or padded floppy is where the middle was.
         middle = (self._device.num_blocks + 1) // 2
         for number in (middle, middle - 1, *_FLOPPY_ROOTS):
@@ -116,34 +130,63 @@ class _Volume:
                 self._walk_folder(root, prefix)
                 return
         self._listing.damage.append(f"{self._listing.label}: expected the root directory in block {middle}")
+        self._broken[middle] = prefix
+
+    def _find_strays(self) -> None:
+        """An entry names its folder, so a search of every block finds those that a bad one had led to."""
+        entries = filter(None, map(self._entry, range(self._device.num_blocks)))
+        strays = [each for each in entries if each.parent in self._broken and each.own_key == each.blk_num]
+        listed = {member.path for member in self._listing.members}
+        # A deleted file's entry stays on the disk, so of those with one name the newest is taken.
+        for entry in sorted(strays, key=lambda each: each.mod_ts.get_secsf(), reverse=True):
+            path = (*self._broken[entry.parent], str(entry.name))
+            if entry.blk_num not in self._seen and path not in listed:
+                listed.add(path)
+                self._listing.count_entry(len(path))
+                stray = f"{'/'.join(path)} is in no directory; found in block {entry.blk_num}"
+                self._listing.damage.append(f"{self._listing.label}: {stray}")
+                self._list(entry, path)
 
     def _walk_folder(self, folder: Any, path: tuple[str, ...]) -> None:
         for number in folder.hash_table:
             while number:
-                number = self._visit(number, path)
-
-    def _visit(self, number: int, path: tuple[str, ...]) -> int:
-        """List one directory entry, and return the next in its hash chain."""
-        self._listing.count_entry(len(path))
-        block = Block(self._device, number, is_type=Block.T_SHORT)
-        if number not in self._seen and _is_sound(block):
-            self._seen.add(number)
-            if block.sub_type not in (Block.ST_FILE, Block.ST_USERDIR):
-                return int.from_bytes(block.data[-16:-12])  # a link
-            kind = FileHeaderBlock if block.sub_type == Block.ST_FILE else UserDirBlock
-            entry = kind(self._device, number, self._long_names)
-            if _is_sound(entry):
-                inner = (*path, str(entry.name))
-                if kind is UserDirBlock:
-                    self._walk_folder(entry, inner)
-                else:
-                    self._listing.members.append(
-                        Member(inner, entry.byte_size, partial(self._read, entry, inner))
+                following = self._visit(number, path)
+                if following is None:
+                    where = "/".join(path) or "the top folder"
+                    self._listing.damage.append(
+                        f"{self._listing.label}: expected an entry of {where} in block {number}"
                     )
-                return int(entry.hash_chain)
-        where = "/".join(path) or "the top folder"
-        self._listing.damage.append(f"{self._listing.label}: expected an entry of {where} in block {number}")
-        return 0
+                    self._broken[folder.blk_num] = path
+                number = following or 0
+
+    def _visit(self, number: int, path: tuple[str, ...]) -> int | None:
+        """List one directory entry, and return the next in its hash chain, or None if it is bad."""
+        self._listing.count_entry(len(path))
+        if number in self._seen:
+            return None
+        if entry := self._entry(number):
+            self._list(entry, (*path, str(entry.name)))
+            return int(entry.hash_chain)
+        link = Block(self._device, number, is_type=Block.T_SHORT)
+        if not _is_sound(link) or link.sub_type in _ENTRY_KINDS:
+            return None
+        self._seen.add(number)
+        return int.from_bytes(link.data[-16:-12])
+
+    def _entry(self, number: int) -> Any:
+        """The file or folder that a block describes, or None."""
+        block = Block(self._device, number, is_type=Block.T_SHORT)
+        if not _is_sound(block) or block.sub_type not in _ENTRY_KINDS:
+            return None
+        entry = _ENTRY_KINDS[block.sub_type](self._device, number, self._long_names)
+        return entry if _is_sound(entry) else None
+
+    def _list(self, entry: Any, path: tuple[str, ...]) -> None:
+        self._seen.add(entry.blk_num)
+        if isinstance(entry, UserDirBlock):
+            self._walk_folder(entry, path)
+        else:
+            self._listing.members.append(Member(path, entry.byte_size, partial(self._read, entry, path)))
 
     def _data_blocks(self, header: Any) -> Iterator[int]:
         table, seen = header, set()
