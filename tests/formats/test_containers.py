@@ -107,6 +107,15 @@ def test_a_floppy_with_a_bad_root_block_gives_up_its_files(tmp_path, file_system
     assert "expected the root directory in block 880" in found.damage[0]
 
 
+@pytest.mark.parametrize("file_system", ["ofs", "ffs"])
+def test_a_floppy_needs_no_boot_block(tmp_path, file_system):
+    image, game = tmp_path / "disk.adf", put(tmp_path / "Game", small_game())
+    amitool("xdftool", image, "format", "Work", file_system, "+", "write", game)
+    data = image.read_bytes()
+    assert read_folder(saved(tmp_path, bytes(1024) + data[1024:])) == small_game()
+    assert list_container(saved(tmp_path, bytes(len(data)))) is None
+
+
 def test_a_bad_entry_does_not_hide_those_that_it_led_to(tmp_path):
     files = {f"file{number:03}": bytes([number]) for number in range(150)}  # more than there are hash chains
     image = bytearray(make_floppy(files))

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from empire_formats.containers.lha import is_lha, list_lha
-from empire_formats.containers.member import DamagedMember, Listing, Member
+from empire_formats.containers.member import FLOPPY_BYTES, DamagedMember, Listing, Member
 from empire_formats.errors import EmpireError
 from empire_formats.limits import MAX_ARCHIVE_BYTES, MAX_FILE_BYTES, LimitExceeded, check_size
 
@@ -62,7 +62,7 @@ def list_container(path: Path) -> Listing | None:
         if path.exists() and not path.is_file():
             raise EmpireError(f"{path} is neither a file nor a folder")
         with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
+            head, size = file.read(_HEAD_BYTES), os.fstat(file.fileno()).st_size
             if _is_disk(head):
                 from empire_formats.containers.disk import list_disk
 
@@ -71,7 +71,7 @@ def list_container(path: Path) -> Listing | None:
     for magic, advice in _UNREADABLE.items():
         if head.startswith(magic):
             raise EmpireError(f"{path} is {advice}")
-    if is_lha(head) or _is_zip(head) or head.startswith(_GZIP):
+    if is_lha(head) or _is_zip(head) or head.startswith(_GZIP) or size == FLOPPY_BYTES:
         return _list_bytes(read_file(path, MAX_ARCHIVE_BYTES), str(path))
     return None
 
@@ -138,6 +138,10 @@ def _list_bytes(data: bytes, label: str) -> Listing | None:
         from empire_formats.containers.disk import list_disk
 
         return list_disk(data, label)
+    if len(data) == FLOPPY_BYTES:
+        from empire_formats.containers.disk import list_unmarked_floppy
+
+        return list_unmarked_floppy(data, label)
     return None
 
 

@@ -25,12 +25,11 @@ from amitools.fs.block.UserDirBlock import UserDirBlock
 from amitools.fs.FSError import NO_FREE_BLOCKS, FSError
 from amitools.fs.FSString import FSString
 
-from empire_formats.containers.member import DamagedMember, Listing, Member
+from empire_formats.containers.member import FLOPPY_BYTES, DamagedMember, Listing, Member
 from empire_formats.errors import EmpireError
 
-_FLOPPY_BLOCKS = 1760
 _FLOPPY_ROOTS = (880, 1760)
-_LARGEST_SEARCHED = 2 * _FLOPPY_BLOCKS  # a high-density floppy
+_LARGEST_SEARCHED = 3520  # the blocks of a high-density floppy
 _ENTRY_KINDS = {Block.ST_FILE: FileHeaderBlock, Block.ST_USERDIR: UserDirBlock}
 _OFS_HEADER_BYTES = 24
 _LONGEST_NAME = 30
@@ -76,6 +75,15 @@ def list_disk(image: bytes | mmap, label: str) -> Listing:
     return listing
 
 
+def list_unmarked_floppy(image: bytes, label: str) -> Listing | None:
+    """A floppy that has lost its boot block, which names the file system. None if it has no root either."""
+    device = _Device(image, 0, len(image) // 512)
+    if not _is_sound(RootBlock(device, _FLOPPY_ROOTS[0])):
+        return None
+    is_ofs = any(_is_sound(FileDataBlock(device, number)) for number in range(device.num_blocks))
+    return list_disk((b"DOS\0" if is_ofs else b"DOS\1") + image[4:], label)
+
+
 def _partitions(whole: _Device, listing: Listing) -> Iterator[tuple[str, _Device]]:
     tables = (RDBlock(whole, number) for number in range(16))
     table = next((table for table in tables if _is_sound(table)), None)
@@ -116,7 +124,7 @@ class _Volume:
         self._walk_root(prefix)
         if self._broken and self._device.num_blocks <= _LARGEST_SEARCHED:
             self._find_strays()
-        whole, found = _FLOPPY_BLOCKS * 512, len(self._device.image)
+        whole, found = FLOPPY_BYTES, len(self._device.image)
         if self._broken and found < whole and _is_sound(RootBlock(self._device, _FLOPPY_ROOTS[0])):
             cut = f"{self._listing.label}: expected a floppy of {whole} bytes, but it ends after {found}"
             self._listing.damage.insert(first, cut)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from empire_formats.errors import EmpireError
 from empire_formats.limits import MAX_DEPTH, MAX_ENTRIES, check_count
 
+FLOPPY_BYTES = 1760 * 512
+
 
 class DamagedMember(EmpireError):
     """A file that its container cannot give back whole. `holes` are the unreadable spans of `data`."""
