@@ -12,7 +12,8 @@ Nobody has founded a country in this world yet. To found yours:
   1. Type a name for it, then y.
   2. Type the creation password: {USUAL_CREATION_PASSWORD}, unless you chose another.
   3. Choose your own password, and type it twice. Passwords do not show.
-The deity, who can see and change everything, is god (password {USUAL_DEITY_PASSWORD}).
+The deity, who can see and change everything, is god. Its password is
+{USUAL_DEITY_PASSWORD}, unless you chose another.
 """
 
 FIRST_STEPS = """
