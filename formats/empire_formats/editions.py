@@ -1,7 +1,9 @@
 """The editions whose saves can be read, and which records each file of a game holds."""
 
+import gc
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -49,10 +51,23 @@ class Edition:
         record_type, data = self.record_type(file_name), files.get(file_name, b"")
         assert record_type is not None
         size = record_type.codec.size
-        return [record_type.codec.decode(data, offset) for offset in range(0, len(data) - size + 1, size)]
+        with _collector_paused():
+            return [record_type.codec.decode(data, offset) for offset in range(0, len(data) - size + 1, size)]
 
     def read_world(self, files: Files) -> Any:
         return self.world.codec.decode(files[names.WORLD])
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, and looking for some takes longer than making the records of a large world."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 AMIGA_2_0 = Edition(

@@ -20,6 +20,10 @@ class Screen:
         self.held = False
 
     def write(self, text: str) -> None:
+        if text[-1:] == "\n" and not self.held:
+            self.sent.append(self.pending + text)
+            self.pending = ""
+            return
         if not self.held and (end := text.rfind("\n") + 1):
             self.sent.append(self.pending + text[:end])
             text = text[end:]

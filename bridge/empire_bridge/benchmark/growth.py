@@ -34,7 +34,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     works = [_visit(bench, settled_world(16, START, ships=n), n, "ships *") for n in (ships, ships // 10)]
     yield from _grown(bench, f"Open, and list {ships:,} ships", works)
 
-    entries = bench.amount(20_000, 200)
+    entries = bench.amount(10_000, 200)
     games = [_with_history(bench, n) for n in (entries, entries // 10)]
     yield from _grown(
         bench, f"Replay {entries:,} journal entries", [partial(_replay, game) for game in games]

@@ -13,7 +13,7 @@ from empire_formats.errors import EmpireError
 from empire_formats.records import Sector
 from empire_port.events import Line
 
-START = 384_771_600  # a fixed time, so that every run has the same weather
+START = 1_514_797_200  # a fixed time, so that every run has the same weather
 
 _WORK = "`update` of 2,048 sectors, with its commit, CPU"
 _SECTORS = 2048

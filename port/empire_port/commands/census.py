@@ -21,9 +21,9 @@ _BULK_STORES = {
 }
 _SINGLE_SECTOR = 0xFFFF
 
-# Figures as they are printed, since looking one up is much quicker than formatting it.
+# Each figure with the space before it, since looking one up is much quicker than formatting it.
 _LARGEST_STOCK = 255 * max(map(max, _BULK_STORES.values()))
-_THREE_WIDE, _FOUR_WIDE = ([str(n).rjust(width) for n in range(_LARGEST_STOCK + 1)] for width in (3, 4))
+_THREE_WIDE, _FOUR_WIDE = ([f" {n:{width}}" for n in range(_LARGEST_STOCK + 1)] for width in (3, 4))
 
 
 async def census(player: Player) -> None:
@@ -68,10 +68,10 @@ def _census_line(sector: Sector, place: str) -> str:
     deliveries = "xxxxxxx" if is_exchange else bytes(sector.direction).translate(_DIRECTION_DIGITS).decode()
     return (
         f"{'$' if sector.price else ' '}{'*' if sector.checkpoint else ' '}{deliveries}"
-        f"{' ' if sector.defender == NO_DEFENDER else '%'} {SECTOR_LETTERS[sector.type]}  "
-        f"{three[sector.efficiency]} {three[sector.iron]}  {three[sector.gold]} {three[sector.mobility]} "
-        f"{four[civilians]} {three[soldiers]} {four[shells]} {four[guns]} {three[aircraft]} {four[ore]} "
-        f"{three[bars]} {three[sector.production]}  {' ' * (3 - place.index(','))}{place}\n"
+        f"{' ' if sector.defender == NO_DEFENDER else '%'} {SECTOR_LETTERS[sector.type]} "
+        f"{three[sector.efficiency]}{three[sector.iron]}{four[sector.gold]}{three[sector.mobility]}"
+        f"{four[civilians]}{three[soldiers]}{four[shells]}{four[guns]}{three[aircraft]}{four[ore]}"
+        f"{three[bars]}{three[sector.production]}  {' ' * (3 - place.index(','))}{place}\n"
     )
 
 

@@ -90,7 +90,8 @@ def _pressures_along(row: int, high: _Centre, low: _Centre, rows: int, columns: 
 
 def _effects_along(row: int, centre: _Centre, rows: int, columns: int) -> list[int]:
     strength, quarter_row, quarter_column = centre
-    effects = _effects_eastward(strength, _short_way(row - quarter_row // 4, rows), rows, columns)
+    down = (row - quarter_row // 4) % rows
+    effects = _effects_eastward(strength, min(down, rows - down), rows, columns)
     first = -(quarter_column // 4) % columns
     return effects[first:] + effects[:first]
 
@@ -98,12 +99,9 @@ def _effects_along(row: int, centre: _Centre, rows: int, columns: int) -> list[i
 @lru_cache(maxsize=1024)
 def _effects_eastward(strength: int, down: int, rows: int, columns: int) -> list[int]:
     """In tenths, from the centre's own column. The effect halves where the squared distance equals `rows`."""
-    squared_distances = (down**2 + _short_way(across, columns) ** 2 for across in range(columns))
-    return [divide(s16(strength * rows * 10), s16(squared + rows)) for squared in squared_distances]
-
-
-def _short_way(offset: int, size: int) -> int:
-    return min(offset % size, -offset % size)
+    numerator, least = s16(strength * rows * 10), down**2 + rows
+    nearer_half = [divide(numerator, s16(least + across**2)) for across in range(columns // 2 + 1)]
+    return nearer_half + nearer_half[(columns - 1) // 2 : 0 : -1]
 
 
 def _veer(chance: Generator, speed: int) -> int:
