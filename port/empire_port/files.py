@@ -1,5 +1,6 @@
 """The game's files in memory, with a note of all that a step reads and writes."""
 
+import struct
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Generic, NamedTuple, TypeVar
@@ -145,6 +146,7 @@ class Table(Generic[R]):
         self._size = vacant.codec.size
         self._decode = vacant.codec.decode
         self._encode = vacant.codec.encode
+        self._put = struct.Struct(f"{self._size}s").pack_into  # assigning to a slice would copy twice
         self._vacant = self._encode(vacant)
         self._content = files._contents[name]
         self._read = files._records_read.setdefault((name, self._size), set())
@@ -168,7 +170,7 @@ class Table(Generic[R]):
             self._files.append(self._name, self._vacant * (index - len(self)) + data)
         elif old != data:
             self._files._overwritten.append((self._name, offset, size, old, len(content)))
-            content[offset : offset + size] = data
+            self._put(content, offset, data)
 
     @contextmanager
     def edit(self, index: int) -> Iterator[R]:

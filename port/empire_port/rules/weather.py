@@ -15,8 +15,6 @@ MONSOON = -8
 HURRICANE = -9
 
 _TOP_SPEED = 4
-
-_Centre = tuple[int, int, int]  # its strength, and its row and column in quarters
 _LONGEST_SEARCH = 1 << 17  # ETUs; the weather of a sound save falls into its cycle within some thousands
 
 
@@ -76,20 +74,20 @@ def pressure_at(player: Player, row: int, column: int) -> int:
 
 def pressure(world: World, row: int, column: int) -> int:
     """At an absolute position."""
-    weather = world.weather
-    high = weather.high_pressure, weather.high_row, weather.high_column
-    low = weather.low_pressure, weather.low_row, weather.low_column
-    return _pressures_along(row, high, low, world.rows, world.columns)[column % world.columns]
+    now = world.weather
+    centres = now.high_pressure, now.high_row, now.high_column, now.low_pressure, now.low_row, now.low_column
+    return _pressures_along(row, world.rows, world.columns, centres)[column % world.columns]
 
 
 @lru_cache(maxsize=256)
-def _pressures_along(row: int, high: _Centre, low: _Centre, rows: int, columns: int) -> list[int]:
-    from_high, from_low = (_effects_along(row, centre, rows, columns) for centre in (high, low))
-    return [divide(tenths, 10) for tenths in map(add, from_high, from_low)]
+def _pressures_along(row: int, rows: int, columns: int, centres: tuple[int, ...]) -> list[int]:
+    high, low = (_effects_along(row, rows, columns, *centre) for centre in (centres[:3], centres[3:]))
+    return [divide(tenths, 10) for tenths in map(add, high, low)]
 
 
-def _effects_along(row: int, centre: _Centre, rows: int, columns: int) -> list[int]:
-    strength, quarter_row, quarter_column = centre
+def _effects_along(
+    row: int, rows: int, columns: int, strength: int, quarter_row: int, quarter_column: int
+) -> list[int]:
     down = (row - quarter_row // 4) % rows
     effects = _effects_eastward(strength, min(down, rows - down), rows, columns)
     first = -(quarter_column // 4) % columns
