@@ -184,3 +184,10 @@ def test_the_end_of_typed_input_stops_creation():
     error, shown = answered(["4", "x" * 150], interactive=True)
     assert isinstance(error, BadAnswer)
     assert shown.endswith("\n*** the answers ran out *** - aborting.\n")
+
+
+def test_terrain_that_never_fits_is_given_up(monkeypatch):
+    # A hundred misses in a row is too rare to find a seed for.
+    monkeypatch.setattr("empire_port.creation.land._TERRAIN_RETRIES", 0)
+    with pytest.raises(GaveUp, match=r"that seed.*within 1%"):
+        answered(SMALL, interactive=False)
