@@ -150,3 +150,20 @@ def test_damaged_mail_is_read_or_ignored_and_can_always_be_answered(data, place,
         return
     reply = compose(Outgoing("1", read.address, "x", read.orders, read.message_id), GAME_ADDRESS)
     assert email.message_from_bytes(reply.as_bytes())["To"] == read.address
+
+
+def headers_of_answer(message_id):
+    found = read_letter(f"Message-ID: {message_id}\n".encode() + message(PLAIN), GAME_ADDRESS)
+    answer = compose(Outgoing("1", found.address, "Empire", "Hello", found.message_id), GAME_ADDRESS)
+    return email.message_from_bytes(answer.as_bytes())
+
+
+def test_an_encoded_line_break_reaches_no_header_of_the_answer():
+    assert headers_of_answer("<=?utf-8?q?a=0ABcc=3A_eve@example.org?=>")["Bcc"] is None
+    with pytest.raises(NotALetter, match="no address"):
+        read_letter(b"From: =?utf-8?q?a=0Ab?=@example.org\n\nHello", GAME_ADDRESS)
+
+
+def test_a_message_id_as_long_as_outlooks_is_quoted_as_it_stands():
+    message_id = f"<{'A1' * 25}@AM0PR01MB1234.eurprd01.prod.example.org>"
+    assert headers_of_answer(message_id)["In-Reply-To"] == message_id

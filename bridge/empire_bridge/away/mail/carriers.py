@@ -16,6 +16,7 @@ from empire_formats.errors import EmpireError
 Carrier = Callable[[Outgoing], None]
 
 _SMTP_SECONDS = 30
+_LONGEST_HEADER = 998
 
 
 class NotSent(Exception):
@@ -44,6 +45,8 @@ def compose(mail: Outgoing, sender: str) -> EmailMessage:
     message["Auto-Submitted"] = "auto-replied" if mail.in_reply_to else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
     message.set_content(mail.body, cte="quoted-printable")
+    # To fold a long Message-ID, Python would encode it, and no mailer could then thread the answer.
+    message.policy = message.policy.clone(max_line_length=_LONGEST_HEADER)
     return message
 
 

@@ -15,8 +15,9 @@ from empire_formats.typed_text import decode_typed
 
 LARGEST_MESSAGE = 4 * 1024 * 1024
 
-_ADDRESS = re.compile(r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~.-]{1,64}@[A-Za-z0-9][A-Za-z0-9.-]{0,250}")
-_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+# Neither may hold `=?`. It would be decoded on its way into the answer's header, line breaks and all.
+_ADDRESS = re.compile(r"(?:(?!=\?)[A-Za-z0-9!#$%&'*+/=?^_`{|}~.-]){1,64}@[A-Za-z0-9][A-Za-z0-9.-]{0,250}")
+_MESSAGE_ID = re.compile(r"<(?:(?!=\?)[!-;=?-~]){1,250}>")
 _MACHINE = re.compile(r"(mailer-daemon|(do[-_.]?)?not?[-_.]?reply)\b", re.IGNORECASE)
 _MACHINES_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Failed-Recipients", "List-Id", "List-Unsubscribe")
 _MACHINES_SUBJECT = re.compile(
