@@ -167,3 +167,12 @@ def test_an_encoded_line_break_reaches_no_header_of_the_answer():
 def test_a_message_id_as_long_as_outlooks_is_quoted_as_it_stands():
     message_id = f"<{'A1' * 25}@AM0PR01MB1234.eurprd01.prod.example.org>"
     assert headers_of_answer(message_id)["In-Reply-To"] == message_id
+
+
+def test_a_line_that_the_mailer_wrapped_is_joined_where_the_html_shows_that_it_was_one():
+    head, tail = "write C2 If you keep your ships out of my waters for a week I will not", "declare war C2"
+    for between, expected in ((" ", [f"{head} {tail}"]), ("<br>", [head, tail])):
+        data = multipart(
+            "alternative", message(f"{head}\n{tail}\n"), html(f"<div>{head}{between}{tail}</div>")
+        )
+        assert read_letter(data, GAME_ADDRESS).orders.splitlines() == expected

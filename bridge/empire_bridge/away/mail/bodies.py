@@ -3,13 +3,16 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import Message
 from html.parser import HTMLParser
+from itertools import pairwise
 
 from empire_bridge.away.scrubbing import LARGEST_FILE, decode_orders
 from empire_formats.errors import EmpireError
 
 _LARGEST_HTML = 4 * LARGEST_FILE
+_NARROWEST_WRAP = 64  # mailers break lines at 72 to 78 columns, indentation included
 _TEXT_TYPES = ("text/plain", "text/html")
 # Mailers put these labels on anything, so the bytes must decide.
 _VAGUE_CHARSETS = ("ascii", "iso8859-1", "utf-8")
@@ -38,7 +41,11 @@ def typed_text(message: Message) -> str:
             text = _from_html(text)
         elif str(part.get_param("format", "")).lower() == "flowed":
             text = _unflowed(text, delete_space=str(part.get_param("delsp", "")).lower() == "yes")
-        texts.append(text if part.get_filename() else _without_quotations(text))
+        if not part.get_filename():
+            text = _without_quotations(text)
+            if part.get_content_type() == "text/plain":
+                text = _unwrapped(text, _as_shown(message))
+        texts.append(text)
     return "\n".join(texts)
 
 
@@ -90,6 +97,28 @@ def _unflowed(text: str, *, delete_space: bool) -> str:
             lines.append(">" * depth + piece)
         open_depth = depth if flows else None
     return "\n".join(lines)
+
+
+def _as_shown(message: Message) -> str:
+    """The lines of its HTML, if it has any, with single spaces."""
+    for part in message.walk():
+        if part.get_content_type() == "text/html":
+            with suppress(EmpireError, AssertionError):
+                return re.sub(r"[^\S\n]+", " ", _from_html(_decoded(part)))
+    return ""
+
+
+def _unwrapped(text: str, shown: str) -> str:
+    """Join the long lines that a mailer has broken, lest the tail of a telegram be taken for an order."""
+    lines = text.split("\n")
+    joined = lines[:1]
+    for previous, line in pairwise(lines):
+        run_on = " ".join([*previous.split(), *line.split()[:1]])
+        if previous and line and len(run_on) > _NARROWEST_WRAP and run_on in shown:
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return "\n".join(joined)
 
 
 def _without_quotations(text: str) -> str:
