@@ -245,3 +245,22 @@ def test_house_rules_answer_the_system_and_date_the_reports(game, tmp_path):
         assert realm.report(date=[-3950, 1]) == report.body
         assert answer.body.startswith("From the system, ")
         assert "C1 said Hello" in answer.body
+
+
+def test_a_players_stray_join_founds_nothing_and_loses_no_order(realm):
+    (reply,) = realm.mail(FROM_C1 + "Join me in the war\n" + MOVE_ONE_ORE, anyone_may_join=True)
+    assert "Line 3: `join` works only" in reply.body
+    assert (realm.game.world().country_count, realm.ore_moved()) == (4, 1)
+
+
+def test_orders_that_pass_the_limit_once_they_are_scrubbed_are_refused_like_any_other(realm):
+    (reply,) = realm.mail(FROM_C1 + "write C2 " + "\xbd" * 50_000)
+    assert "at most 5000 lines and 128 KB" in reply.body
+
+
+def test_a_piped_message_is_not_bounced_when_its_answer_cannot_be_written(game, tmp_path):
+    (tmp_path / "file").touch()
+    data = letter(FROM_C1 + MOVE_ONE_ORE)
+    assert empire("mail", game, "--outbox", tmp_path / "file/out", typed=data).returncode == 75
+    assert empire("mail", game, "--outbox", tmp_path / "out", typed=data).returncode == 0
+    assert (moved(game), len(read_maildir(tmp_path / "out"))) == (1, 1)

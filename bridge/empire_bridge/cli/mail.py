@@ -15,6 +15,7 @@ from empire_bridge.away.outbox import Outgoing
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.hosting.access import Access, reach_game
+from empire_bridge.hosting.remote_access import ServerGone
 from empire_bridge.store import GameInUse, NotSaved
 from empire_bridge.store.database import require_file
 from empire_formats.errors import EmpireError
@@ -71,8 +72,8 @@ def run(args: argparse.Namespace) -> int:
             is_stored = True
             if due := rounds.answers_due(access):
                 _send(access, carrier, due)
-    except EmpireError as error:
-        if not (is_piped and (is_stored or isinstance(error, GameInUse | NotSaved))):
+    except (EmpireError, OSError) as error:
+        if not (is_piped and (is_stored or isinstance(error, GameInUse | NotSaved | ServerGone | OSError))):
             raise
         # With any other status, the mail server would bounce a good message.
         print(f"empire: {error}", file=sys.stderr)

@@ -102,7 +102,10 @@ def _split_claims(lines: list[str]) -> tuple[dict[str, str], str]:
             break
         if found := CREDENTIAL.fullmatch(scrub_prose(line)):
             value = found[2][1:-1].strip() if re.fullmatch(r'".*"', found[2]) else found[2]
-            claims.setdefault(found[1].lower().replace("password", "secret"), value)
+            claim = found[1].lower().replace("password", "secret")
+            if claim == "join" and claims.get("country", value).casefold() != value.casefold():
+                continue  # a player's stray sentence must not found a second country
+            claims.setdefault(claim, value)
             lines[index] = ""
     orders = "\n".join(lines)
     for name in ("secret", "invitation"):

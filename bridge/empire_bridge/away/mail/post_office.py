@@ -10,6 +10,7 @@ from empire_bridge.away import batches, outbox, running
 from empire_bridge.away.batches import Correspondent
 from empire_bridge.away.countries import find_country, find_remote_country
 from empire_bridge.away.mail.joining import found_country
+from empire_bridge.away.order_file import Reading
 from empire_bridge.hosting.jobs import Owner, job
 from empire_bridge.store import LiveGame
 from empire_formats import names
@@ -154,8 +155,11 @@ def _count(game: LiveGame, kind: str, key: str, seconds: int, add: int = 0) -> i
 
 def _take_orders(game: LiveGame, country: int, letter: Sealed, welcome: str) -> None:
     """Orders that run at once are answered by their report alone."""
-    reading = batches.check(game, country, letter.orders)
     verdict = "" if welcome else "There was no order in your message."
+    try:
+        reading = batches.check(game, country, letter.orders)
+    except EmpireError as error:  # if it went further, this letter would block all those behind it
+        reading, verdict = Reading([], []), str(error)
     if reading.orders:
         to = Correspondent(letter.address, letter.message_id)
         try:
