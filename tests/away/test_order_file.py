@@ -104,6 +104,8 @@ def test_a_telegram_keeps_its_words():
         ("write * One\n  Two\nend", ["*", "One", "Two"]),
         ("Write System Hi", ["system", "Hi"]),
         ('write "" Hi', ["system", "Hi"]),
+        ("write Alpha: Hello", ["1", "Hello"]),
+        ("write System,\nHello\nend", ["system", "Hello"]),
         ("message alpha Are You There?", ["message 1", "Are You There?"]),
     ],
 )

@@ -256,6 +256,8 @@ class _Reader:
         if len(heading) < 2:
             raise _Mistake("it does not say to whom")
         typed = heading[1].text
+        if not heading[1].quoted and country_number(self.countries, typed) is None:
+            typed = typed.rstrip(":,") or typed  # as a letter is headed
         if word == "write" and typed.lower() in (EVERYONE, SYSTEM, ""):
             addressee = typed.lower() or SYSTEM
         elif (country := country_number(self.countries, typed)) is not None:
