@@ -187,3 +187,14 @@ def test_upkeep_updates_designates_feeds_sells_and_spreads(world):
     assert [bool(each.price) for each in after.values()] == [True, True, False, False, False]
     assert after["feeder"].direction[Item.ORE] == 2
     assert after["rich"].bundles[Item.CIVILIANS] == 127 - 40
+
+
+def test_require_with_no_name_is_the_scripts_mistake(world):
+    with pytest.raises(ScriptFailed, match="line 1: require knows only"):
+        world.run("require(arg.missing)")
+
+
+def test_a_memory_that_is_no_table_is_not_kept_to_break_the_next_run(world):
+    with pytest.raises(ScriptFailed, match="must be a table"):
+        world.run("empire.memory = 5")
+    assert world.run("print(next(empire.memory))") == "nil\n"

@@ -29,4 +29,4 @@ def write_field(game: LiveGame, country: int, name: str, value: int) -> None:
     """Only that field's bytes change, and the journal has it."""
     field = next(field for field in Country.codec.fields() if field.name == name)
     place = country * Country.codec.size + field.offset
-    game.step(HOST, HostWrite(names.COUNTRIES, value.to_bytes(field.size), place))
+    game.step(HOST, HostWrite(names.COUNTRIES, value.to_bytes(field.size, signed=value < 0), place))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from empire_bridge.away import victory
+from empire_bridge.away.countries import write_field
 from empire_bridge.away.hooks import Date, Hooks
 from empire_bridge.away.schedule import read_progress
 from empire_bridge.away.telegrams import announce, send_telegram
@@ -16,10 +17,9 @@ from empire_bridge.scripting.sandbox import Budget, ScriptFailed, Stop, run_scri
 from empire_bridge.scripting.sources import Source
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
-from empire_formats import names
 from empire_formats.errors import EmpireError
-from empire_formats.records import TELEGRAM_MAX, Country
-from empire_port.events import HOST, HostLog, HostWrite
+from empire_formats.records import TELEGRAM_MAX
+from empire_port.events import HOST, HostLog
 
 if TYPE_CHECKING:
     from empire_bridge.scripting.house_rules import HouseRules
@@ -182,6 +182,4 @@ def _log(game: LiveGame, text: str) -> None:
 
 def _pay(game: LiveGame, country: int, amount: int) -> None:
     money = max(-_LARGEST_SUM, min(game.countries()[country].money + amount, _LARGEST_SUM))
-    field = next(field for field in Country.codec.fields() if field.name == "money")
-    place = country * Country.codec.size + field.offset
-    game.step(HOST, HostWrite(names.COUNTRIES, money.to_bytes(field.size, signed=True), place))
+    write_field(game, country, "money", money)

@@ -45,7 +45,7 @@ def shipped(name: str) -> Source:
     return Source(f"{name}.lua", module_text(name))
 
 
-def module_text(name: object) -> str:
+def module_text(name: object = None) -> str:
     """For `require`, which reaches the shipped scripts and their parts, and no other file."""
     modules = {path.stem: path for path in (_HERE / "scripts").glob("*.lua")}
     if not isinstance(name, str) or name not in modules:

@@ -65,4 +65,5 @@ if given.hook == "check_victory" then
 elseif given.hook ~= "on_message" then
   result = nil
 end
+if api.memory and type(api.memory) ~= "table" then error("house.memory must be a table", 0) end
 return {result = result, memory = api.memory or {}}

@@ -163,4 +163,5 @@ function api.radar(source)
 end
 
 script()
+if api.memory and type(api.memory) ~= "table" then error("empire.memory must be a table", 0) end
 return api.memory
