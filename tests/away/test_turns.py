@@ -10,12 +10,13 @@ from empire_bridge.away.hooks import Date, Hooks, current_date
 from empire_bridge.away.schedule import current_turn
 from empire_bridge.away.telegrams import send_telegram
 from empire_bridge.away.victory import victory_notice
+from empire_bridge.saves import convert
 from empire_bridge.store import check_journal
 from empire_formats import names
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_port.events import Line
-from support.away import DAY, MOVE_ONE_ORE
+from support.away import DAY, FROM_C1, MOVE_ONE_ORE, Realm
 
 
 @pytest.fixture
@@ -188,3 +189,23 @@ def test_house_rules_may_choose_the_winner(realm, monkeypatch):
     realm.wait(days=5)
     assert celebrated == [(3, 3)]
     assert "by the house rules" in realm.telegrams(1)
+
+
+def test_turns_go_on_in_a_converted_game(realm, begun, tmp_path):
+    realm.host("schedule", "off")
+    convert(realm.path, tmp_path / "game.json")
+    convert(tmp_path / "game.json", tmp_path / "copy.db")
+    with Realm(tmp_path / "copy.db") as copy:
+        copy.wait()
+        copy.wait(days=2)
+    assert begun == [2, 3]
+
+
+def test_a_conversion_says_what_it_leaves_behind(realm, tmp_path):
+    assert convert(realm.path, tmp_path / "untouched.json").notes == []
+    realm.order(MOVE_ONE_ORE)
+    realm.host("schedule", "on")
+    realm.mail(FROM_C1 + MOVE_ONE_ORE)
+    for name in ("game.json", "game.adf"):
+        notes = " ".join(convert(realm.path, tmp_path / name).notes)
+        assert "orders that are waiting, reports, the mail players' addresses" in notes

@@ -42,7 +42,7 @@ def keep_turns(game: LiveGame, schedule: Schedule | None = None) -> None:
     """Deal with every turn after this one. Until this is first called, a game has no chores at all."""
     stored = {"version": VERSION, **asdict(schedule or read_schedule(game))}
     with game.transaction():
-        write_progress(game, read_progress(game))
+        anchor_progress(game)
         game.save_settings(replace(game.settings, extras=game.settings.extras | {TURNS: stored}))
 
 
@@ -67,6 +67,12 @@ def turn_begins(game: LiveGame, turn: int) -> int:
 
 def read_progress(game: LiveGame) -> Progress:
     return Progress(*(game.notes.get(*_PROGRESS) or [current_turn(game)] * 2))
+
+
+def anchor_progress(game: LiveGame) -> None:
+    """A converted game has the settings for turns, but no note of its progress, and would stand still."""
+    if game.notes.get(*_PROGRESS) is None:
+        write_progress(game, read_progress(game))
 
 
 def write_progress(game: LiveGame, progress: Progress) -> None:

@@ -5,13 +5,14 @@ from collections.abc import Callable, Generator
 
 from empire_bridge.away import batches, running, victory
 from empire_bridge.away.hooks import Hooks, hooks_of
-from empire_bridge.away.schedule import Progress, current_turn, read_progress, write_progress
+from empire_bridge.away.schedule import Progress, anchor_progress, current_turn, read_progress, write_progress
 from empire_bridge.store import LiveGame, NotSaved
 
 
 def due_work(game: LiveGame) -> Generator[None, None, None]:
     """Do all that has fallen due, pausing between commits. Whatever is cut short is taken up next time."""
     running.leave_seat(game)
+    anchor_progress(game)
     while True:
         yield from hooks_of(game).settle()
         begun, judged = read_progress(game)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from empire_bridge.saves import adapting
 from empire_bridge.saves.adapting import Draft, TimeChoice
+from empire_bridge.saves.left_behind import left_behind
 from empire_bridge.saves.loading import Capture, Save, StrPath, load
 from empire_bridge.store import create_game
 from empire_formats.destination import refuse_existing, write_file, write_folder
@@ -69,6 +70,8 @@ def convert(
         adapting.set_time_for_export(draft, time)
     else:
         adapting.for_amiga(draft, EDITIONS.get(to), time)
+    if loaded.origin and loaded.origin.is_file() and to not in ("dump", "csv"):
+        draft.notes += left_behind(loaded.origin)
     if draft.lost and not allow_loss:
         raise EmpireError(
             "\n  ".join([f"{to} cannot hold all of this game. --allow-loss gives up:", *draft.lost])
