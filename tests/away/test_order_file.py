@@ -217,3 +217,30 @@ def test_whatever_is_sent_only_plain_lines_come_out(sent):
     for order in orders:
         assert order.command
         assert all(plain_line(line) == line for line in (order.command, *order.answers, *order.text))
+
+
+@pytest.mark.parametrize(
+    ("written", "order"),
+    [
+        ("write bob's dragon: Hello", ["2", "Hello"]),
+        (
+            "write Bob's Dragon\nI shall not\ndeclare war Alpha\nend",
+            ["2", "I shall not", "declare war Alpha"],
+        ),
+        ("telegram Bob's Dragon\nHello\nend", ["telegram 2", "Hello"]),
+        ("declare war Bob's Dragon // at last", ["declare war 2"]),
+        ("write War Bob's Dragon is weak", ["4", "Bob's Dragon is weak"]),
+    ],
+)
+def test_a_name_of_several_words_needs_no_quotes(written, order):
+    assert typed(written) == [order]
+
+
+def test_a_longer_name_cannot_catch_the_letters_of_a_shorter_one():
+    (order,), _ = read_orders("write Alpha the coast is clear", ruleset().commands, [*COUNTRIES, "Alpha the"])
+    assert (order.command, order.text) == ("1", ["the coast is clear"])
+
+
+def test_text_on_the_line_of_a_telegram_is_named_as_the_mistake():
+    orders, (problem,) = read("telegram Alpha Hello\nthere\nend")
+    assert (orders, "`write` takes text there" in problem) == ([], True)

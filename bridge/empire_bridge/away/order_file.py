@@ -37,6 +37,7 @@ _WITH_FLEET = {"fleet": 2, "fleetadd": 2, "create": 2, "tend": 2} | dict.fromkey
 _FLEET = re.compile(r"[A-Z]($|[?/])")
 _END = re.compile(r" ?end ?(//.*)?", re.IGNORECASE)
 _FIRST_WORD = re.compile(r" ?([A-Za-z?]*)")
+_BEFORE_NAME = re.compile(rf" ?[A-Za-z]+ ((?:{'|'.join(sorted(_STANCES))}) )?", re.IGNORECASE)
 _RANGE = r"[-+]?\d+(:[-+]?\d+)?"
 _PLACE = re.compile(rf"{_RANGE},{_RANGE}($|[?/])")
 
@@ -99,6 +100,7 @@ class _Reader:
     def __init__(self, commands: Mapping[str, Command], countries: Sequence[str]) -> None:
         self.commands = commands
         self.countries = countries
+        self.long_names = _long_names(countries)
         self.problems: list[tuple[int, str]] = []
 
     def complain(self, number: int, problem: str) -> None:
@@ -110,7 +112,8 @@ class _Reader:
         settled: list[_Passage] = []
         loose: list[_Passage] = []  # lines that may yet prove to be a block
         numbered = enumerate(lines, 1)
-        for number, line in numbered:
+        for number, written in numbered:
+            line = self._with_name_quoted(written)
             if _END.fullmatch(line):
                 settled += self._close_block(loose, number, line)
                 loose = []
@@ -128,6 +131,16 @@ class _Reader:
             elif scrub_prose(line):
                 loose.append(_Passage(number, line))
         return settled + loose
+
+    def _with_name_quoted(self, line: str) -> str:
+        """People write `write New Spain`. If there is a country called New, they must quote the other."""
+        start = _BEFORE_NAME.match(line)
+        if not (start and self.long_names and (name := self.long_names.match(line, start.end()))):
+            return line
+        word = self._word(line)
+        if (word in _WITH_COUNTRY or self._is_addressed(word)) and (word == "declare" or not start[1]):
+            return f'{start[0]}"{name[1]}" {line[name.end() :]}'
+        return line
 
     def _opens_text(self, line: str) -> bool:
         word = self._word(line)
@@ -180,7 +193,10 @@ class _Reader:
         if word == "message":
             words = [*scrub_prose(line).split()[1:], *map(scrub_prose, block or [])]
             return _fitting(Order(number, word, " ".join([word, *words])))
-        first, *arguments = self._words(word, split_fields(line))
+        fields = split_fields(line)
+        if word == "telegram" and len(fields) > 2:
+            raise _Mistake("only a country may follow `telegram` on its line (`write` takes text there)")
+        first, *arguments = self._words(word, fields)
         command = " ".join([first, *arguments])
         if word == "dissolve":
             raise _Mistake("`dissolve` asks for a password, which orders may not hold (use `resign`)")
@@ -272,6 +288,16 @@ class _Reader:
                 )
             return Order(number, word, addressee, text=text)
         return _fitting(Order(number, word, f"message {addressee}", text=text))
+
+
+def _long_names(countries: Sequence[str]) -> re.Pattern[str] | None:
+    """Matches a name of several words whose first could not be taken for a country."""
+    names = [
+        re.escape(name)
+        for name in sorted(countries, key=len, reverse=True)
+        if " " in name and '"' not in name and country_number(countries, name.partition(" ")[0]) is None
+    ]
+    return re.compile(f"({'|'.join(names)})[:,]?( |$)", re.IGNORECASE) if names else None
 
 
 def _heading(line: str) -> list[Field]:
