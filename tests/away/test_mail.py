@@ -264,3 +264,12 @@ def test_a_piped_message_is_not_bounced_when_its_answer_cannot_be_written(game, 
     assert empire("mail", game, "--outbox", tmp_path / "file/out", typed=data).returncode == 75
     assert empire("mail", game, "--outbox", tmp_path / "out", typed=data).returncode == 0
     assert (moved(game), len(read_maildir(tmp_path / "out"))) == (1, 1)
+
+
+def test_telegrams_stop_going_to_whoever_knew_the_old_password(realm):
+    realm.mail(letter(FROM_C1, "eve@example.org"))
+    realm.set_country(1, password=realm.game.digest(SECRET))
+    realm.order("write C1 For your eyes only", country=2)
+    assert realm.mail() == []
+    _, telegrams = realm.mail(f"country C1\nsecret {SECRET}")
+    assert (telegrams.address, "your eyes only" in telegrams.body) == (ANN, True)

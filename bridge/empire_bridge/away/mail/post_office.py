@@ -76,7 +76,8 @@ def take_letter(owner: Owner, sealed: list[Any], anyone_may_join: bool) -> str:
             outbox.post(game, letter.address, "your message was not accepted", body, letter.message_id)
         return f"refused: {refusal}"
     mailbox = game.notes.get("mail-players", str(country), {"forwarded": 0, "crc": 0})
-    game.notes.put("mail-players", str(country), mailbox | {"address": letter.address})
+    mailbox |= {"address": letter.address, "proof": _proof(game, country)}
+    game.notes.put("mail-players", str(country), mailbox)
     _take_orders(game, country, letter, welcome)
     if owner.hub:
         owner.hub.timekeeper.wake()
@@ -90,7 +91,8 @@ def collect_mail(owner: Owner) -> list[outbox.Outgoing] | None:
     if any(each.correspondent and not running.is_held(game, each) for each in batches.waiting(game)):
         return None
     for country, mailbox in game.notes.items("mail-players"):
-        _forward_telegrams(game, int(country), mailbox)
+        if mailbox.get("proof") == _proof(game, int(country)):
+            _forward_telegrams(game, int(country), mailbox)
     return outbox.unsent(game)
 
 
@@ -141,6 +143,12 @@ def _prove(game: LiveGame, target: str, offered: list[str], stored: str, wrong: 
     if not (stored and any(hmac.compare_digest(each.encode(), stored.encode()) for each in offered)):
         _count(game, "mail-guesses", target, 3600, add=1)
         raise _Refused(wrong)
+
+
+def _proof(game: LiveGame, country: int) -> str:
+    """It changes with the password, so whoever knew the old one gets no more of the country's telegrams."""
+    passwords = [each.password for each in game.countries()[country : country + 1]]
+    return hashlib.sha256("".join(passwords).encode()).hexdigest()
 
 
 def _count(game: LiveGame, kind: str, key: str, seconds: int, add: int = 0) -> int:
