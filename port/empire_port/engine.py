@@ -104,6 +104,9 @@ class Engine:
     def _recover(self, number: int, event: Recover) -> Reply:
         self._trails[number] = Trail.load(event.recovery)
         self._clients.pop(number, None)
+        # The crash lost any word that others had changed what this client holds copies of.
+        self._game.roster.stale_country.add(number)
+        self._game.roster.stale_world.add(number)
         reply = self._cut_off(number, "")
         reply.event = event
         reply.undo.trails[number] = None
