@@ -4,7 +4,7 @@ from collections.abc import Coroutine, Iterator
 from typing import Any
 
 from empire_port import visit
-from empire_port.events import Connect, EndOfFile, Event, HangUp, Interrupt, Line, Prompt
+from empire_port.events import Cancel, Connect, EndOfFile, Event, HangUp, Interrupt, Line, Prompt
 from empire_port.player import Player
 from empire_port.roster import Roster
 from empire_port.trail import Trail
@@ -50,7 +50,11 @@ class Client:
                 for line in _reads(text):
                     self._send(line)
             case Interrupt():
-                player.interrupt_pending = True
+                player.interrupt_pending = not player.rules.interrupt_cancels
+            case Cancel() if self.prompt and self.prompt.cancellable:
+                # Every command already knows how to put things back when the line goes dead.
+                player.cancelling = player.hung_up = player.interrupt_pending = True
+                self._send(None)
             case EndOfFile():
                 self._send(None)
             case HangUp():
@@ -68,6 +72,8 @@ class Client:
                 self.prompt = self._dialogue.send(line)
             except StopIteration:
                 self.prompt = self._dialogue = None
+            if self.player.rules.interrupt_cancels and self.player.logged_in and self.prompt:
+                self.prompt = self.prompt._replace(cancellable=not self.prompt.at_command)
 
 
 def _reads(text: str) -> Iterator[str]:

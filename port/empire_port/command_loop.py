@@ -23,6 +23,8 @@ async def run(player: Player) -> None:
         player.line.skip_blanks()
         if not player.line.at_end:
             staying = await obey(player, player.line.take_word())
+        if player.cancelling:
+            player.cancelling = player.hung_up = False
         if player.checks_messages:
             _catch_up(player)
         if not charge_minutes(player):

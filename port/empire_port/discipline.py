@@ -15,7 +15,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable
 
-from empire_port.events import EndOfFile, Line
+from empire_port.events import Cancel, EndOfFile, Line
 
 ENCODINGS = ("utf-8", "latin-1", "cp437", "ascii")
 
@@ -130,19 +130,32 @@ class Discipline:
         self._waiting.extend(self._keys_in(data[stop + 1 :]))
         return stop >= 0
 
+    def press_interrupt(self) -> None:
+        """Put ^C ahead of the waiting keys, so that one which stopped the output also meets the prompt."""
+        self._waiting.appendleft("\x03")
+
     def read(
-        self, *, hidden: bool = False, secret: bool = False, keys: int | None = None
+        self,
+        *,
+        hidden: bool = False,
+        secret: bool = False,
+        cancellable: bool = False,
+        keys: int | None = None,
     ) -> tuple[bytes, Line | EndOfFile | None]:
         """Take waiting keys, up to the end of a line or a number of `keys`. Returns their echo, and any line.
 
         A `hidden` line is not echoed. Neither it nor a `secret` one enters the history.
+        At a `cancellable` prompt, ^C gives a Cancel in place of clearing the line.
         """
         self._hidden, self._secret = hidden, hidden or (secret and self._GUARDS_SECRETS)
-        event = None
+        event: Line | EndOfFile | None = None
         left = 0 if keys is None else max(0, len(self._waiting) - keys)
         while len(self._waiting) > left and event is None:
             key = self._waiting.popleft()
-            if edit := self._keys.get(key):
+            if cancellable and key == "\x03":
+                self._echo.append("^C\r\n")
+                event = Cancel()
+            elif edit := self._keys.get(key):
                 event = edit()
             elif " " <= key <= "~" or key >= "\xa0":
                 self._insert(key)

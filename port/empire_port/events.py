@@ -35,6 +35,11 @@ class EndOfFile:
 
 
 @dataclass(frozen=True, slots=True)
+class Cancel(EndOfFile):
+    """^C at a `cancellable` prompt. Reads fail until the Command prompt. Elsewhere it is an end of file."""
+
+
+@dataclass(frozen=True, slots=True)
 class HangUp:
     """The pending read and all later ones fail, so the client runs until it has left."""
 
@@ -73,7 +78,7 @@ class HostLog:
     text: str
 
 
-Input = Line | Interrupt | EndOfFile | HangUp
+Input = Line | Interrupt | EndOfFile | Cancel | HangUp
 Event = Start | Connect | Input | Recover | Abort | HostMessage | HostWrite | HostLog
 
 
@@ -105,6 +110,7 @@ class Prompt(NamedTuple):
     secret: bool = False  # the answer is a password
     hidden: bool = False  # and is not echoed
     at_command: bool = False
+    cancellable: bool = False  # ^C answers it, with a Cancel
 
 
 class Change(NamedTuple):

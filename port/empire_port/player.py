@@ -75,6 +75,7 @@ class Player:
 
         self.interrupt_pending = False
         self.hung_up = False
+        self.cancelling = False  # and so `hung_up`, but only until this command ends
         self.leftover_time = 0  # the last that the original would have left in its request buffer
         self.earlier_request_time = 0
         self._failed_reads = 0
@@ -121,7 +122,8 @@ class Player:
 
     async def read(self, prompt: str = "", kind: Prompt = PLAIN) -> bool:
         """Show a prompt and wait for a new `line`. False, with an empty line, at end of file or hang-up."""
-        self.write(prompt)
+        if not self.cancelling:
+            self.write(prompt)
         self.screen.flush()
         if self.hung_up:
             self._failed_reads += 1

@@ -138,6 +138,24 @@ def test_shell_in_private(tmp_path):
         assert terminal.wait() == 0
 
 
+def test_control_c_ends_a_command_at_either_end_of_a_server(tmp_path):
+    game = game_of(LANGSTON, tmp_path)
+    (tmp_path / "orders").write_text("telegram Beta\nNever mind.\n")
+    with Server(game) as server, server.call() as caller, at_terminal("play", game) as terminal:
+        caller.log_in("Beta", PASSWORD)
+        caller.ask("telegram Alpha", "<512> ")
+        caller.ask("Never mind.", "<500> ")
+        assert "nothing sent" in caller.ask("half a li\x03realm 1")
+        converse(terminal, *LOG_IN, (COMMAND, f"execute {tmp_path}/orders"))
+        terminal.expect_exact("<500> ")
+        terminal.sendintr()
+        converse(terminal, ("nothing sent", "bye"))
+        terminal.expect_exact("Alpha off at")
+    assert not any(b"Never mind" in content for content in read_game(game).files.values())
+    checked = check_journal(game)
+    assert (checked.problems, checked.unchecked) == ([], None)
+
+
 def test_one_line(tmp_path):
     with at_terminal("serve", game_of(FIRST, tmp_path), "--one-line", "--raw", "127.0.0.1:0") as console:
         console.expect(r"raw 127\.0\.0\.1:(\d+)\s")

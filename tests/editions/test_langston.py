@@ -7,6 +7,7 @@ import pytest
 from empire_formats.enums import Item, LoanState, NewsType, ShipType, Status
 from empire_formats.errors import EmpireError
 from empire_port.editions.langston import state, treaties, weather
+from empire_port.events import Cancel
 from support.editions import LANGSTON, T, edition_table, figures, neighbours, requests, words
 from support.table import ETU
 
@@ -462,3 +463,49 @@ def test_nobody_pays_a_price_that_they_did_not_see(langston):
     beta.type("set 3,3 o 12")
     assert "has changed" in alpha.type("27", "")
     assert langston.country(1).money == 5000
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["telegram Beta", "Dear Beta,"],
+        ["offer Beta", "y"],
+        ["accept 0"],
+        ["contract -1:0,0:1"],
+        ["designate -1:0,0:1"],
+        ["move c 0,0 10"],
+        ["navigate 0"],
+        ["fire 1,0"],
+        ["dissolve"],
+    ],
+)
+def test_control_c_ends_a_command_at_any_question(border, lines):
+    border.put(0, -1, T.MINE, 1, civilians=9, price=40)
+    border.sit(2).type("lend 1 100 10 5")
+    seat = border.sit()
+    seat.type("update")
+
+    def records():
+        return [border.file(name) for name in ("empire.sector", "empire.ship", "empire.loan", "telegrams.02")]
+
+    before = records()
+    seat.type(*lines)
+    assert seat.reply.prompt.cancellable
+    said = seat.step(Cancel())
+    assert seat.reply.prompt.at_command and not seat.reply.prompt.cancellable
+    assert said.count("Interrupt") == 1 and "?" not in said
+    assert records() == before
+    assert "3 sectors" in seat.type("census", "-1:0,0:1")
+
+
+def test_control_c_is_not_kept_for_the_next_command(border):
+    seat = border.sit()
+    seat.interrupt()
+    assert "2 sectors" in seat.type("census 0,0:1")
+
+
+def test_control_c_cancels_nothing_at_the_login_or_in_another_edition(langston, first):
+    seats = langston.sit(None), first.sit()
+    seats[0].type("Alpha")
+    seats[1].type("telegram Beta")
+    assert [seat.reply.prompt.cancellable for seat in seats] == [False, False]

@@ -10,7 +10,7 @@ from empire_formats import names
 from empire_formats.folder import read_folder
 from empire_port import rulesets
 from empire_port.engine import Engine
-from empire_port.events import HangUp, Recover
+from empire_port.events import Cancel, HangUp, Recover
 from support.monkey import Monkey
 from support.rich_world import rich_table
 
@@ -30,6 +30,7 @@ def test_no_play_breaks_the_game(rules, seed, tmp_path):
         if reply.error:
             raise AssertionError(f"step {step}: {event}") from reply.error
         assert len(reply.text) < MOST_TEXT
+        assert not isinstance(event, Cancel) or reply.prompt is None or reply.prompt.at_command
         keep_changes(mirror, table.engine, reply)
     for client in list(monkey.replies):
         reply = table.engine.step(client, HangUp(), table.now)
@@ -78,3 +79,14 @@ def test_a_crash_at_any_question_ends_as_a_hang_up_would(rules, seed):
         engine.revert(hung_up)
         crashes += 1
     assert crashes > 20
+
+
+def test_a_recovered_client_leaves_under_the_name_that_it_has_now():
+    table = rich_table(0, rulesets.ruleset())
+    alpha = table.sit()
+    alpha.type("census")
+    deity = table.sit(0)
+    deity.type("edit country 1", "Omega")
+    deity.hang_up()
+    restarted = Engine(table.engine.files.snapshot())
+    assert "Omega off at" in restarted.step(alpha.client, Recover(alpha.reply.recovery), table.now).text

@@ -4,7 +4,7 @@ import random
 import re
 
 from empire_formats.enums import ITEM_LETTERS, SHIP_LETTERS
-from empire_port.events import Connect, EndOfFile, HangUp, Interrupt, Line
+from empire_port.events import Cancel, Connect, EndOfFile, HangUp, Interrupt, Line
 from support.rich_world import REACH
 from support.table import NAMES, PASSWORD
 
@@ -95,6 +95,8 @@ class Monkey:
 
     def _event(self, last):
         roll = self.chance.random()
+        if 0.016 <= roll < 0.035 and last.prompt.cancellable:
+            return Cancel()
         if roll < 0.035:
             return HangUp() if roll < 0.008 else EndOfFile() if roll < 0.016 else Interrupt()
         line = self._command() if last.prompt.at_command else self._answer(last)

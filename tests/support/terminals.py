@@ -173,6 +173,8 @@ class _ParrotVisit:
                 return [("x" * 98 + "\n") * int(count), "> "], at_command
             case ["page", count]:
                 return [("x" * 98 + "\n") * int(count), "More? "], Prompt()
+            case ["ask", count]:
+                return [("x" * 98 + "\n") * int(count), "Sure? "], Prompt(cancellable=True)
             case ["fight"]:
                 return ["@", Pause(5), "!\n> "], at_command
             case ["stored"]:

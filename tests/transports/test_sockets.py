@@ -10,7 +10,7 @@ import pytest
 
 from empire_bridge.transports.sockets import RawConnection
 from empire_formats.errors import EmpireError
-from empire_port.events import EndOfFile, Interrupt, Line
+from empire_port.events import Cancel, EndOfFile, Interrupt, Line
 from support.terminals import Caller, Parrot, listening_to, wait_for, with_even_parity
 
 OFFER = b"\xff\xfb\x01\xff\xfb\x03"
@@ -192,6 +192,15 @@ def test_control_c_discards_output_and_shows_the_prompt_again(word, prompt, more
         caller.send(b"\x03")
         assert len(caller.until(b"\r\n" + prompt)) < 50_000
         assert game.visits[0].events == [Line(f"{word} 1000"), *more]
+
+
+def test_control_c_during_output_also_answers_a_cancellable_prompt():
+    with calling("telnet", "pace=9600") as (game, caller):
+        caller.send(b"ask 1000\rnever\r")
+        caller.until(b"xxx")
+        caller.send(b"\x03")
+        assert len(caller.until(b"Sure? ^C\r\n")) < 50_000
+        assert game.visits[0].events == [Line("ask 1000"), Cancel()]
 
 
 def test_rlogin_takes_the_user_as_a_hint_and_never_as_a_login():

@@ -9,7 +9,7 @@ from empire_bridge.console.player_log import is_part_of_game
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
-from empire_port.events import EndOfFile, Line, Request
+from empire_port.events import Cancel, EndOfFile, Line, Request
 
 _LARGEST_FILE = 1 << 20
 _DEEPEST_EXECUTE = 8
@@ -95,6 +95,10 @@ class HostRequests:
         while self._queue and not self._queue[0].is_echoed:
             sending.append(self._queue.popleft())
         self._queue = sending
+
+    def cancel_command(self) -> None:
+        """The next answer is a Cancel, and nothing that was waiting follows it."""
+        self._queue = deque([Queued(Cancel(), 0, False)])
 
     def _open(self, name: str, mode: str) -> None:
         if is_part_of_game(name, self._game):

@@ -59,8 +59,7 @@ class Player:
                 answer = self._seat.send(event)
             except Interrupted:
                 print("^C", end="")
-                self._requests.drop_commands()
-                self._interrupt()
+                self._interrupt(prompt)
             except (LineTooLong, NotSaved) as error:
                 self._requests.drop_commands()
                 if isinstance(self._keyboard, Pipe):  # the next line would answer the wrong question
@@ -84,11 +83,15 @@ class Player:
             print(words + ("" if prompt.secret else plain_line(queued.event.text)))
         return queued.event
 
-    def _interrupt(self) -> None:
-        # As in the original, ^C ends nothing by itself: the game sees it when it next looks.
+    def _interrupt(self, prompt: Prompt | None) -> None:
+        self._requests.drop_commands()
         if isinstance(self._keyboard, Pipe):
             raise Disconnected
         print()
+        if prompt and prompt.cancellable:
+            self._requests.cancel_command()
+            return
+        # As in 2.0, ^C ends nothing by itself: the game sees it when it next looks.
         with suppress(NotSaved):
             self._seat.interrupt()
 
@@ -109,8 +112,7 @@ class Player:
         try:
             self._print(answer, len(answer.text) - len(words))
         except Interrupted:
-            self._requests.drop_commands()
-            self._interrupt()
+            self._interrupt(answer.prompt)
         if answer.prompt is None or answer.prompt.at_command:
             self._requests.end_diversion()
         if self._first_steps and answer.prompt and answer.prompt.at_command:

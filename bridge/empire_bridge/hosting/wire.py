@@ -53,7 +53,7 @@ def encode(**message: Any) -> bytes:
 
 
 def encode_reply(output: Sequence[Output], prompt: Prompt | None, refused: bool) -> bytes:
-    marks = prompt and {"secret": prompt.secret, "hidden": prompt.hidden, "at_command": prompt.at_command}
+    marks = prompt and prompt._asdict()
     return encode(output=[_encode_part(part) for part in output], prompt=marks, refused=refused)
 
 

@@ -142,8 +142,10 @@ class Terminal:
 
     def _stop_printing(self) -> None:
         self._outflow.discard()
+        if self._prompt and self._prompt.cancellable:
+            self._discipline.press_interrupt()
         # A command that is over has no poll left, and the interrupt would cut the next one short.
-        if self._visit and not (self._prompt and self._prompt.at_command):
+        elif self._visit and not (self._prompt and self._prompt.at_command):
             self._visit.send(Interrupt())
         self._put_above_prompt("")
 
@@ -171,7 +173,9 @@ class Terminal:
         prompt, visit = self._prompt, self._visit
         if not (prompt and visit and self._outflow.is_empty) or self._outflow.wire_is_full:
             return
-        echo, event = self._discipline.read(hidden=prompt.hidden, secret=prompt.secret, keys=_KEYS_PER_TURN)
+        echo, event = self._discipline.read(
+            hidden=prompt.hidden, secret=prompt.secret, cancellable=prompt.cancellable, keys=_KEYS_PER_TURN
+        )
         echo = echo if self.echo else b""
         if self._discipline.typed_ahead <= _MOST_TYPED_AHEAD:
             self._wire.set_reading(True)

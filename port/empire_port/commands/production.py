@@ -52,6 +52,8 @@ async def contract(player: Player) -> None:
         price = f"{nickels // 20}.{nickels % 20 * 5:02}"
         player.say("production.offer", price=price, place=player.place(row, column))
         accepted = await ask.yes(player, "Do you accept? ")
+        if player.cancelling:
+            return
         with player.game.sectors.edit(player.index(row, column)) as sector:
             sector.price = nickels if accepted else 0
 

@@ -19,6 +19,7 @@ class Ruleset:
     commands: Mapping[str, Command]
     banner: str = "login.banner"
     columns_first: bool = False
+    interrupt_cancels: bool = False  # ^C ends a command that is asking, and is not kept for a later poll
     realms: int = REALM_MAX
     fixes: frozenset[Fix] = frozenset()
     sector_letters: str = SECTOR_LETTERS

@@ -62,6 +62,7 @@ RULES = Ruleset(
     COMMANDS,
     banner="langston.banner",
     columns_first=True,
+    interrupt_cancels=True,
     realms=4,
     fixes=frozenset(Fix),
     sector_letters=ALL_SECTOR_LETTERS,

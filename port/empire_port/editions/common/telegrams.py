@@ -22,7 +22,7 @@ async def telegram(player: Player, longest: int = LONGEST_TEXT) -> None:
     else:
         player.say("editions.begin_telegram", name=player.game.countries[number].name)
         text = await _take_typing(player, longest)
-    if not text.strip():
+    if player.cancelling or not text.strip():
         raise player.refuse("nothing sent")
     to_deity = player.game.countries[number].status == Status.DEITY
     telegrams.send(player, number, player.now, text, to_deity=to_deity)
