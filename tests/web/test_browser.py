@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from empire_bridge.store import create_game, read_game
+from empire_bridge.store import Settings, create_game, read_game
+from support.editions import LANGSTON, T, edition_table
 from support.terminals import PASSWORD, PATIENCE, SETTLED, Caller, empire_serving, founding, new_game
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
@@ -141,6 +142,29 @@ def test_on_a_phone(browser, places):
             page.get_by_role("button", name="Previous line").tap()
             assert page.locator("#line").input_value() not in (PASSWORD, "creationpassword")
         assert page.locator("#line").input_value() == "Avalon"
+
+
+def test_langstons_census_and_map_are_read_by_x_and_y(browser, tmp_path):
+    table = edition_table(LANGSTON)
+    orders = {"price": 5, "checkpoint": 7, "defender": 0, "direction": [8, 8, 8, 8, 8, 6, 8]}
+    # Never updated before, so the census shows them as they are put.
+    table.put(-1, 2, T.MINE, 1, efficiency=75, civilians=20, ore=9, last_update=0, **orders)
+    table.put(0, 1, T.WILDERNESS, 1, civilians=5, last_update=0)
+    create_game(tmp_path / "game.db", table.engine.files.snapshot(), Settings(LANGSTON, clear_passwords=True))
+    with (
+        empire_serving(tmp_path / "game.db", "--web", 0) as places,
+        Player(browser, places["web"], DESKTOP) as player,
+    ):
+        player.converse([("name: ", "Alpha"), ("password: ", "pw")])
+        player.command("designate 1,0 a", "census 0:2,-1:0")
+        player.expect_sectors(3)
+        player.command("map -1:3,-2:1")
+        player.expect_sectors(17)
+        chart = player.page.locator("#map")
+        chart.hover(position=player.place_of(-1, 2, top=-2, left=-1, columns=5))
+        player.expect_sector("2,-1 mine", civilians="20", efficiency="75", ore="9")
+        chart.hover(position=player.place_of(0, 1, top=-2, left=-1, columns=5))
+        player.expect_sector("1,0 agribusiness", civilians="5")
 
 
 def test_without_xterm_the_page_is_a_plain_terminal(browser, places):

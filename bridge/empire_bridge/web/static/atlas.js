@@ -15,6 +15,7 @@ const KINDS = {
   "g": ["gold mine", "#f2dc5d"],
   "h": ["harbor", "#63c7e0"],
   "w": ["warehouse", "#c9c08a"],
+  "a": ["agribusiness", "#d6e8a0"],
   "t": ["technical center", "#b59cf0"],
   "f": ["fortress", "#f07f9e"],
   "r": ["research lab", "#dba5ee"],
