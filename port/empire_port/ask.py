@@ -12,6 +12,7 @@ from empire_formats.enums import ITEM_LETTERS, SECTOR_LETTERS, SHIP_LETTERS, Ite
 from empire_port import parse
 from empire_port.cursor import Cursor
 from empire_port.player import Cancelled, Player
+from empire_port.variants import varies
 
 T = TypeVar("T")
 
@@ -114,6 +115,7 @@ async def letter(player: Player, prompt: str, letters: str, problem: str) -> str
         player.complain(problem)
 
 
+@varies
 async def item(player: Player, prompt: str) -> Item:
     return Item(ITEM_LETTERS.index(await letter(player, prompt, ITEM_LETTERS, "invalid item type")))
 

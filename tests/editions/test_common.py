@@ -312,3 +312,24 @@ def test_what_the_first_release_lacks(first):
     assert "illegal direction" in seat.type("navigate 0 v", "e")
     assert "invalid sector designation" in seat.type("designate 0,0 a")
     assert "Beta on at" in seat.type("change c Beta", "pw")
+
+
+def test_a_realm_takes_no_conditions(either):
+    seat = either.sit()
+    assert "no conditions" in seat.type("realm 1 2,3", "realm 1 0,0?civ>3")
+    assert "Realm 1 is 2:2,3:3\n" in seat.type("realm 1")
+
+
+@pytest.mark.parametrize(
+    ("lines", "done"), [(["lookout 0"], "Beta has"), (["radar", "0"], "#1"), (["tend 1", "0"], "how many")]
+)
+def test_a_ship_of_the_first_release_does_nothing_below_60_percent(first, lines, done):
+    first.put(5, 5, T.SEA)
+    first.put(5, 6, T.MINE, 2, civilians=9)
+    first.launch(5, 5, ShipType.TENDER, 1, crew=9, efficiency=57)
+    first.launch(5, 5, ShipType.BATTLESHIP, 1, efficiency=50)
+    seat = first.sit()
+    refused = seat.type(*lines)
+    assert "until it is at 60%" in refused and done not in refused
+    first.wait(etus=3)
+    assert done in seat.type(*lines)

@@ -347,7 +347,7 @@ def test_the_examples_of_realm_and_update(langston):
     said = seat.type("update -1:1,-1:1")
     assert "Production bottleneck in 0,-1\nRealm 0 is now -1:1,-1:1, and holds 4 of" in said
     assert seat.type("update").startswith("Realm 0 is now -3:1,-1:1, and holds 5 of")
-    assert "Realm0is-3:2,4:4" in seat.type("realm 1 -3:2,4", "realm 0 #1", "realm 0").replace(" ", "")
+    assert "Realm 0 is -3:2,4:4\n" in seat.type("realm 1 -3:2,4", "realm 0 #1", "realm 0")
     assert "invalid realm" in seat.type("realm 4")
 
 

@@ -14,6 +14,7 @@ from empire_port.rules.geography import as_seen_by, defender_code, defender_of
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.territory import count_own_sectors, hand_over, set_own_status
+from empire_port.variants import varies
 
 _FURTHEST_DEFENDER = 7
 
@@ -30,14 +31,14 @@ def each_or_complain(player: Player, chosen: scan.Sectors) -> Iterator[tuple[int
 def realm(player: Player) -> None:
     if player.line.at_end:
         for number in range(player.rules.realms):
-            _show_realm(player, number)
+            show_realm(player, number)
         return
     number = parse.number(player)
     if not 0 <= number < player.rules.realms:
         raise player.refuse("invalid realm number")
     player.line.skip_blanks()
     if player.line.at_end:
-        _show_realm(player, number)
+        show_realm(player, number)
         return
     player.country.realms[number] = Realm(*parse.box(player))
     with player.game.countries.edit(player.number) as country:
@@ -50,7 +51,8 @@ def describe_realm(player: Player, number: int, width: int = 1) -> str:
     return f"{columns},{rows}" if player.rules.columns_first else f"{rows},{columns}"
 
 
-def _show_realm(player: Player, number: int) -> None:
+@varies
+def show_realm(player: Player, number: int) -> None:
     player.write(f"Realm {number} is {describe_realm(player, number, 4)}.\n")
 
 

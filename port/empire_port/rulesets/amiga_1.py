@@ -15,7 +15,7 @@ from empire_port.rulesets.edition import Ruleset
 
 COMMANDS = table(
     *common.COMMANDS,
-    *as_in_2_0("assault attack board build dump lookout radar spy"),
+    *as_in_2_0("assault attack board build dump spy"),
     rewritten("?", "amiga_1.commands.help_on"),
     rewritten(
         "census", "amiga_1.commands.take_census", summary="Update your sectors, and list what they hold"
@@ -28,11 +28,14 @@ COMMANDS = table(
     rewritten("enlist", "common.land.enlist"),
     new("fleetadd", "common.ships.fleetadd", "Put ships into a fleet", cost=1),
     rewritten("help", "amiga_1.commands.help_on", listed=True),
+    rewritten("lookout", "amiga_1.commands.look_out"),
     rewritten("map", "common.surveys.draw_map"),
     rewritten("message", "amiga_1.commands.message", summary="Write a line on the host's screen"),
     rewritten("power", "amiga_1.commands.power"),
+    rewritten("radar", "amiga_1.commands.scan_by_radar"),
     rewritten("ships", "common.ships.list_ships"),
     rewritten("telegram", "common.telegrams.telegram", summary="Write to another country"),
+    rewritten("tend", "amiga_1.commands.tend"),
     rewritten("update", "amiga_1.commands.update"),
 )
 

@@ -1,6 +1,6 @@
 """Peter Langston's Empire of 1978. Its manual lists no BTU costs, so they are those of version 1.2."""
 
-from empire_port import command_loop, conditions, login, post, scan
+from empire_port import ask, command_loop, conditions, login, post, scan
 from empire_port.commands import assault, build, flight, loans, move, navigate
 from empire_port.creation.maker import Maker
 from empire_port.editions.common import gunfire, host
@@ -39,12 +39,13 @@ COMMANDS = table(
     new("help", "langston.commands.info", "Another name for info", access=ANYONE, listed=False),
     rewritten("info", "langston.commands.info", summary="Read about a command or a topic"),
     rewritten("list", "langston.commands.list_commands", listed=True),
+    rewritten("load", "langston.fleets.load"),
     rewritten("lookout", "langston.sighting.lookout"),
     rewritten("map", "langston.commands.draw_map"),
     Command("news", "news.newspaper", "Read the news", access=ANYONE),
     new("offer", "langston.treaties.offer", "Propose a treaty", cost=2),
     rewritten("power", "langston.commands.power"),
-    rewritten("radar", "langston.sighting.radar"),
+    rewritten("radar", "langston.fleets.radar"),
     new("set", "langston.trade.set_prices", "Put a price on ships, or on an exchange's goods", cost=2),
     new("shell", "langston.commands.shell", "Use the host's shell for a while", access=ANYONE),
     new("ship", "langston.commands.ship", "List your ships", cost=1),
@@ -52,6 +53,7 @@ COMMANDS = table(
     rewritten("telegram", "langston.commands.telegram", summary="Write to another country, or pray"),
     new("trade", "langston.trade.trade", "See what is for sale, and buy", cost=2),
     new("treaty", "langston.treaties.list_treaties", "List your treaties", cost=1),
+    rewritten("unload", "langston.fleets.unload"),
     rewritten("update", "langston.commands.update", cost=0),
     new("vote", "langston.treaties.vote", "Sign or refuse a treaty", cost=2),
     rewritten("weather", "langston.weather.weather"),
@@ -74,6 +76,7 @@ RULES = Ruleset(
         command_loop.obey: host.obey_with_pipes,
         command_loop.command_prompt: commands.command_prompt,
         conditions.read_conditions: commands.read_conditions,
+        ask.item: commands.ask_item,
         scan.read_ships: commands.read_ships,
         post.announce_telegrams: commands.announce_telegrams,
         login.prove_ownership: government.prove_ownership,

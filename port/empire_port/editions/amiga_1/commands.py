@@ -1,15 +1,17 @@
 """The dialogue that is this edition's alone, and the parts of 2.0 that it lacks."""
 
-from empire_port import parse
-from empire_port.commands import census, country, manual, sectors
+from empire_port import ask, parse
+from empire_port.commands import cargo, census, country, lookout, manual, radar, sectors
 from empire_port.editions.common import land
-from empire_port.editions.common.arguments import narrow
+from empire_port.editions.common.arguments import narrow, preview, put_back
 from empire_port.editions.common.host import request
 from empire_port.editions.common.pages import find_page
 from empire_port.editions.common.surveys import show_power
 from empire_port.pages import show_page
 from empire_port.parse import Position
 from empire_port.player import Cancelled, Player
+from empire_port.rules.ship_update import update_ship
+from empire_port.rules.stock import WORKING_EFFICIENCY
 
 _POWER_FRESH_FOR = 24  # time units: twelve hours
 
@@ -26,6 +28,32 @@ def update(player: Player) -> None:
 async def defend(player: Player) -> None:
     await land.preview_updated(player, "Enter sectors to defend: ")
     await sectors.defend(player)
+
+
+def _require_working(player: Player, post: Position | int) -> None:
+    """Anything but a ship of the player's is left for the command itself to judge."""
+    if isinstance(post, Position) or player.game.ships[post].owner != player.number:
+        return
+    if update_ship(player, post).efficiency < WORKING_EFFICIENCY:
+        raise player.refuse(player.text("editions.ship_idle"))
+
+
+async def look_out(player: Player) -> None:
+    _require_working(player, await preview(player, player.text("undersea.ask_lookout"), parse.sector_or_ship))
+    await lookout.lookout(player)
+
+
+async def scan_by_radar(player: Player) -> None:
+    _require_working(player, await preview(player, player.text("maps.radar_from"), parse.sector_or_ship))
+    await radar.radar(player)
+
+
+async def tend(player: Player) -> None:
+    tended = await ask.ship(player, "Ship to tend? ")
+    player.line.skip_blanks()
+    _require_working(player, await preview(player, "Tender to transfer from? ", parse.ship))
+    put_back(player, str(tended))
+    await cargo.tend(player)
 
 
 async def change(player: Player) -> None:

@@ -91,6 +91,16 @@ def _set_first_realm(player: Player, held: list[tuple[int, int]]) -> None:
     player.say("editions.realm_set", realm=sectors.describe_realm(player, 0), count=len(held))
 
 
+def realm(player: Player) -> None:
+    if "?" in player.line.rest:
+        raise player.refuse(player.text("editions.plain_realm"))
+    sectors.realm(player)
+
+
+def show_realm(player: Player, number: int) -> None:
+    player.write(f"Realm {number} is {sectors.describe_realm(player, number)}\n")
+
+
 async def contract(player: Player) -> None:
     await preview_updated(player, "Sector(s) to contract: ")
     await production.contract(player)

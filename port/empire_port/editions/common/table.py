@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from empire_port.commands import cargo, navigate, production
+from empire_port.commands import cargo, navigate, production, sectors
 from empire_port.editions.common import flak, land, ships
 from empire_port.rules import flak as flak_of_2_0
 from empire_port.rules import ship_update
@@ -25,9 +25,7 @@ def new(word: str, handler: str, summary: str, **details: Any) -> Command:
 
 
 COMMANDS = (
-    *as_in_2_0(
-        "bye country declare fly grant load mine move nation navigate realm route tend translate unload"
-    ),
+    *as_in_2_0("bye country declare fly grant load mine move nation navigate route tend translate unload"),
     rewritten("checkpoint", "common.land.checkpoint"),
     rewritten("contract", "common.land.contract"),
     rewritten("deliver", "common.land.deliver"),
@@ -35,6 +33,7 @@ COMMANDS = (
     rewritten("examine", "common.surveys.examine_record", summary="Show a country, a sector or a ship"),
     rewritten("fire", "common.gunfire.fire"),
     rewritten("read", "common.telegrams.read"),
+    rewritten("realm", "common.land.realm"),
     rewritten("torpedo", "common.torpedo.torpedo"),
 )
 
@@ -45,4 +44,5 @@ VARIANTS: Variants = {
     flak_of_2_0.is_hostile: flak.is_hostile,
     flak_of_2_0.face_flak: flak.face_flak,
     production.describe_delivery: land.describe_delivery,
+    sectors.show_realm: land.show_realm,
 }

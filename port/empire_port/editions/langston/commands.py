@@ -1,9 +1,9 @@
 """The prompt, the syntax, the reports and the manual."""
 
 from empire_formats.clock import format_time
-from empire_formats.enums import SectorType
+from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, Sector
-from empire_port import conditions, post, scan
+from empire_port import ask, conditions, parse, post, scan
 from empire_port.commands import manual, move
 from empire_port.commands.census import quantities
 from empire_port.editions.common import land, ships, surveys, telegrams
@@ -13,7 +13,7 @@ from empire_port.pages import show_page
 from empire_port.parse import Position
 from empire_port.player import Cancelled, Player
 from empire_port.rules.checkpoints import passes_checkpoint
-from empire_port.terms import sector_letter
+from empire_port.terms import item_name, sector_letter
 from empire_port.variants import usual
 
 _NO_FLEET = "~"
@@ -41,6 +41,18 @@ def read_ships(player: Player) -> scan.Ships:
     if player.line.take_if(_NO_FLEET):
         return scan.Ships(UNASSIGNED, read_conditions(player, for_ships=True))
     return usual(scan.read_ships)(player)
+
+
+async def ask_item(player: Player, prompt: str) -> Item:
+    """Its name, or as much of that as is typed."""
+
+    def read(player: Player) -> Item:
+        found = parse.completions(map(item_name, Item), player.line.take_word())
+        if len(found) != 1:
+            raise player.refuse("invalid item type")
+        return Item[found[0].upper()]
+
+    return await ask.argument(player, prompt, read)
 
 
 async def may_take_from(player: Player, start: Position) -> bool:

@@ -100,6 +100,10 @@ async def build_in(player: Player) -> None:
     chosen = await land.preview_updated(player, "Sectors to build in? ")
     if any(sector.type == SectorType.HARBOR for _, _, sector in scan.each_sector(player, chosen)):
         await warn_of_breach(player, Clause.SHIPBUILDING)
+    line, start = player.line, player.line.position
+    scan.read_sectors(player)
+    line.skip_blanks()
+    line.text, line.position = line.text[: line.position + 1], start  # of a name, the first letter counts
     await build.build(player)
 
 
