@@ -87,8 +87,8 @@ def test_an_indented_block_of_a_misspelt_command_goes_to_no_other():
 def test_other_rules_have_other_commands():
     first = read_orders("Message Hello, Host\nFleetadd A 1", ruleset("amiga-1.0").commands, COUNTRIES)
     assert [order.command for order in first.orders] == ["message Hello, Host", "fleetadd A 1"]
-    langston = read_orders("Ship A\nCreate ~ B\ndump #", ruleset("langston").commands, COUNTRIES)
-    assert [order.command for order in langston.orders] == ["ship A", "create ~ B"]
+    langston = read_orders("Ship A\nCreate ~ B\nSet C 9\ndump #", ruleset("langston").commands, COUNTRIES)
+    assert [order.command for order in langston.orders] == ["ship A", "create ~ B", "set C 9"]
 
 
 def test_a_telegram_keeps_its_words():

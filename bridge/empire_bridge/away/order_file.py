@@ -30,7 +30,7 @@ _WITH_TEXT = {"telegram", "propaganda", "message", "write"}
 _WITH_COUNTRY = {"telegram", "declare", "grant", "lend", "offer"}
 _STANCES = {"war", "alliance", "neutrality"}
 # How many of a command's first arguments may be a fleet's letter.
-_WITH_FLEET = {"fleet": 2, "fleetadd": 2, "create": 2, "tend": 2} | dict.fromkeys(
+_WITH_FLEET = {"fleet": 2, "fleetadd": 2, "create": 2, "tend": 2, "set": 1} | dict.fromkeys(
     ("navigate", "ship", "ships", "load", "unload", "lookout", "radar", "refurb", "mine", "drop", "torpedo"),
     1,
 )
