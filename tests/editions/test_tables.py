@@ -329,8 +329,8 @@ def test_the_trade_report(langston):
     langston.put(7, 12, T.EXCHANGE, 1, civilians=9)
     langston.launch(5, 5, ShipType.SUBMARINE, 2, crew=25, guns=1, shells=4)
     langston.sit(2).type("set 3,3 g 127", "set 3,3 s 8", "set 4,4 b 810", "set 4,4 s 7", "set 0 50")
-    said = words(langston.sit().type("trade", "0", "12,7", "", "2", ""))
-    assert "100 shells @ $8.40 2 guns @ $133.35 lot #0 18 shells @ $7.35 3 bars @ $850.50 lot #1" in said
+    said = words(langston.sit().type("trade", "0", "12,7", "2", "", ""))
+    assert "2 guns @ $133.35 100 shells @ $8.40 lot #0 3 bars @ $850.50 18 shells @ $7.35 lot #1" in said
     assert "100% submarine crew:25 guns:1 shells:4 @ $3675.00 lot #2" in said
     assert "$266.70" in said
     assert (langston.country(1).money, langston.country(2).money) == (5000 - 267, 5000 + 254)

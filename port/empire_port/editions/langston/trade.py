@@ -141,7 +141,7 @@ def _list_goods(player: Player, lots: list[_Lot]) -> None:
 
 
 def _on_sale(exchange: Sector) -> list[Item]:
-    return [item for item in _STEPS if exchange.threshold[item] and exchange.bundles[item]]
+    return [item for item in reversed(_STEPS) if exchange.threshold[item] and exchange.bundles[item]]
 
 
 def _list_ships(player: Player, lots: list[_Lot]) -> None:
