@@ -239,9 +239,13 @@ def test_a_country_tied_to_the_hosts_terminal_takes_no_mail(tmp_path):
         realm.mail(f"join C1\nsecret {PASSWORD}", anyone_may_join=True)
         assert "Ran 1 of 1" in realm.mail(FROM_C1 + "nation")[0].body
         seat = realm.access.sit(1, local=True)
-        for line in ("change user", PASSWORD, "me"):
+        for line in ("telegram 1", "While it is open", "."):
+            seat.send(Line(line))
+        assert "While it is open" in realm.mail()[0].body
+        for line in ("change user", PASSWORD, "me", "telegram 1", "For my eyes only", "."):
             seat.send(Line(line))
         seat.close()
+        assert realm.mail() == []
         assert "Nothing was done" in realm.mail(FROM_C1 + "nation")[0].body
 
 

@@ -15,6 +15,8 @@ from empire_bridge.hosting.limits import Limits
 from empire_bridge.hosting.visitors import Origin, TurnedAway
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.web.site import Site
+from empire_port.editions.langston.state import LOCAL_ONLY
+from empire_port.events import HOST, HostWrite
 from support.away import MOVE_ONE_ORE, journal_and_notes
 from support.still_world import DEITY_PASSWORD, PASSWORD
 
@@ -126,3 +128,12 @@ async def test_scheduled_orders_are_listed_and_can_be_withdrawn(realm, hub, clie
         assert (
             f"withdrawn: {count}" in await (await client.post("/withdraw", headers=credentials(name))).text()
         )
+
+
+@served
+async def test_a_country_tied_to_the_hosts_terminal_takes_no_upload(realm, hub, client):
+    realm.game.step(HOST, HostWrite(LOCAL_ONLY, b'{"version": 1, "entries": [1]}'))
+    for name, status in (("C1", 401), ("C2", 200)):
+        response = await client.post("/orders", data=upload(MOVE_ONE_ORE.encode()), headers=credentials(name))
+        assert response.status == status
+    assert realm.ore_moved() == 0

@@ -91,7 +91,8 @@ def collect_mail(owner: Owner) -> list[outbox.Outgoing] | None:
     if any(each.correspondent and not running.is_held(game, each) for each in batches.waiting(game)):
         return None
     for country, mailbox in game.notes.items("mail-players"):
-        if mailbox.get("proof") == _proof(game, int(country)):
+        is_remote = find_remote_country(game, country) == int(country)
+        if is_remote and mailbox.get("proof") == _proof(game, int(country)):
             _forward_telegrams(game, int(country), mailbox)
     return outbox.unsent(game)
 
