@@ -25,6 +25,8 @@ PASSWORD = Prompt(secret=True, hidden=True)
 SHOWN_PASSWORD = Prompt(secret=True)
 COMMAND = Prompt(at_command=True)
 
+_DEITY = Status.DEITY  # asked about for each sector of a listing, and slow to look up
+
 # More than any command asks. It only stops a dialogue that would ask a closed line for ever.
 _MOST_FAILED_READS = 1 << 20
 
@@ -82,7 +84,7 @@ class Player:
 
     @property
     def is_deity(self) -> bool:
-        return self.country.status == Status.DEITY
+        return self.country.status == _DEITY
 
     @property
     def now(self) -> int:

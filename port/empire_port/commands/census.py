@@ -24,6 +24,7 @@ _SINGLE_SECTOR = 0xFFFF
 # Each figure with the space before it, since looking one up is much quicker than formatting it.
 _LARGEST_STOCK = 255 * max(map(max, _BULK_STORES.values()))
 _THREE_WIDE, _FOUR_WIDE = ([f" {n:{width}}" for n in range(_LARGEST_STOCK + 1)] for width in (3, 4))
+_OWNERS = [f"{number:2} " for number in range(256)]
 
 
 async def census(player: Player) -> None:
@@ -35,7 +36,7 @@ async def census(player: Player) -> None:
     for row, column, sector in scan.each_sector(player, chosen):
         count += 1
         line = _census_line(sector, player.place(row, column))
-        player.write(f"{sector.owner:2} {line}" if is_deity else line)
+        player.write(_OWNERS[sector.owner] + line if is_deity else line)
     if u16(count):
         player.write("\n")
     else:
