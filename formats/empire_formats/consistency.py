@@ -40,6 +40,8 @@ class _Game:
 
     def counts(self) -> Iterator[str]:
         world = self._world
+        if world.country_count == 0:
+            yield f"{names.WORLD}: it counts no countries, so not even the deity can log in"
         if (founded := world.country_count) > (allowed := world.max_countries):
             yield f"{names.WORLD}: it counts {founded} countries, but allows {allowed}"
         for name, counter in COUNTERS.items():

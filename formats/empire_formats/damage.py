@@ -165,17 +165,19 @@ class _Mender:
             problem = f"expected {size} bytes, found {found}"
         else:
             world = self._edition.read_world(self.files)
-            highest = {
-                "rows": MAX_WORLD_SIDE,
-                "columns": MAX_WORLD_SIDE,
-                "seconds_per_etu": 0xFFFFFFFF,
-                "max_countries": COUNTRY_MAX,
-                "country_count": COUNTRY_MAX,
+            limits = {
+                "rows": (1, MAX_WORLD_SIDE),
+                "columns": (1, MAX_WORLD_SIDE),
+                "seconds_per_etu": (1, 0xFFFFFFFF),
+                "max_countries": (1, COUNTRY_MAX),
+                "country_count": (0, COUNTRY_MAX),  # the deity's `edit` allows 0
             }
-            wrong = [field for field, most in highest.items() if not 1 <= getattr(world, field) <= most]
-            if not wrong:
+            for field, (least, most) in limits.items():
+                if not least <= (value := getattr(world, field)) <= most:
+                    problem = f"expected {field} from {least} to {most}, found {value}"
+                    break
+            else:
                 return world
-            problem = f"expected {wrong[0]} from 1 to {highest[wrong[0]]}, found {getattr(world, wrong[0])}"
         raise EmpireError(f"{names.WORLD}, record 0: {problem}. Nothing can be salvaged without this record")
 
     def _mend_array(self, name: str, count: int, exact: bool = False) -> None:

@@ -61,6 +61,7 @@ def test_a_count_of_ships_that_the_original_spoiled_is_shown_but_is_no_problem(e
 @pytest.mark.parametrize(
     ("name", "number", "values", "finding"),
     [
+        ("empire.world", 0, {"country_count": 0}, "it counts no countries"),
         ("empire.world", 0, {"country_count": 5}, "it counts 5 countries, but allows 4"),
         ("empire.world", 0, {"next_loan": 0}, "empire.loan: it has 1 records; the world counts 0"),
         ("empire.country", 1, {"sector_count": 3}, "country 1: it counts 3 sectors, but owns 1"),

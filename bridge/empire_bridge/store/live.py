@@ -204,7 +204,7 @@ class LiveGame:
     def countries(self) -> list[Country]:
         """The countries founded so far, by number, starting with the deity."""
         data, size = self.read_file(names.COUNTRIES), Country.codec.size
-        count = min(self.world().country_count, len(data) // size)
+        count = min(max(1, self.world().country_count), len(data) // size)
         return [Country.codec.decode(data, number * size) for number in range(count)]
 
     def playing(self) -> set[int]:
