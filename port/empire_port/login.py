@@ -1,6 +1,7 @@
 """Finding out who is calling, and founding a country for a newcomer."""
 
 from empire_formats import names
+from empire_formats.clock import format_time
 from empire_formats.enums import Status
 from empire_formats.records import COUNTRY_MAX, NAME_MAX
 from empire_formats.world import World
@@ -64,6 +65,15 @@ async def new_password(player: Player) -> str | None:
         player.say("login.password_too_long", most=NAME_MAX)
         return None
     return password
+
+
+def mark_logged_on(player: Player, last_on: int) -> None:
+    game = player.game
+    with game.countries.edit(player.number) as country:
+        country.logged_on = True
+    player.country = country
+    player.write(f"{country.name} on at {format_time(player.now)} last on at {format_time(last_on)}\n")
+    game.log(f"Country {country.name} logged on.")
 
 
 async def _greet(player: Player) -> str:

@@ -41,11 +41,7 @@ def _log_on(player: Player) -> bool:
         player.say("login.no_time_left")
         game.log(player.text("login.log_no_time_left", name=player.country.name))
         return False
-    with game.countries.edit(player.number) as country:
-        country.logged_on = True
-    player.country = country
-    player.write(f"{country.name} on at {format_time(player.now)} last on at {format_time(last_on)}\n")
-    game.log(f"Country {country.name} logged on.")
+    login.mark_logged_on(player, last_on)
     show_file(player, names.LOGIN_MESSAGE)
     player.logged_in = True
     post.open_mailbox(player)

@@ -9,7 +9,7 @@ from empire_port import ask, post
 from empire_port.arithmetic import s32
 from empire_port.commands.sectors import describe_realm
 from empire_port.connect_time import start_clock
-from empire_port.login import check_password, new_password
+from empire_port.login import check_password, mark_logged_on, new_password
 from empire_port.player import Player
 from empire_port.rules.plague import plague_factor
 from empire_port.rules.transport import country_technology_factor
@@ -177,9 +177,5 @@ def _hand_over(player: Player, former: int, last_on: int) -> None:
         country.last_on, country.logged_on = player.now, False
     player.write(f"{country.name} off at {now}\n")
     game.log(f"Country {country.name} logged off.")
-    with game.countries.edit(player.number) as country:
-        country.logged_on = True
-    player.country = country
-    player.write(f"{country.name} on at {now} last on at {format_time(last_on)}\n")
-    game.log(f"Country {country.name} logged on.")
+    mark_logged_on(player, last_on)
     post.open_mailbox(player)

@@ -6,7 +6,8 @@ from empire_formats.records import Loan
 from empire_port import ask, parse, post
 from empire_port.player import Cancelled, Player
 from empire_port.rules import credit
-from empire_port.rules.geography import DIRECTIONS, as_seen_by
+from empire_port.rules.geography import as_seen_by
+from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.numbering import take_number
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
@@ -186,14 +187,11 @@ async def collect(player: Player) -> None:
 
 @varies
 def can_seize(player: Player, debtor: int, place: parse.Position) -> bool:
-    def owner(down: int, across: int) -> int:
-        return player.game.sectors[player.index(place.row + down, place.column + across)].owner
-
     # It is the debtor who must have land next to it, whatever the refusal says.
-    if all(owner(*step) != debtor for step in DIRECTIONS):
+    if neighbour_of(player, *place, debtor) is None:
         player.say("loans.not_adjacent", place=player.place(*place))
         return False
-    if owner(0, 0) != debtor:
+    if player.game.sectors[player.index(*place)].owner != debtor:
         player.write(f"{player.game.countries[debtor].name} doesn't own sector {player.place(*place)}\n")
         return False
     return True

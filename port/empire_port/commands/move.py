@@ -12,6 +12,7 @@ from empire_port.parse import Position
 from empire_port.player import Cancelled, Player
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.geography import abandon
+from empire_port.rules.plague import HEALTHY, INFECTIOUS, infect
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import (
     MOST_BUNDLES,
@@ -29,7 +30,6 @@ from empire_port.variants import varies
 
 _PEOPLE = (Item.CIVILIANS, Item.MILITARY)
 _OPEN_TO_ALL = (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN)
-_HEALTHY, _INCUBATING, _INFECTIOUS = 0, 1, 2
 
 
 @dataclass
@@ -73,9 +73,9 @@ class _Convoy:
         if sector.type == SectorType.SEA:
             self.drowned = True
             return Next.STOP
-        if sector.plague_stage == _INFECTIOUS:
+        if sector.plague_stage == INFECTIOUS:
             self.carries_plague = True
-        elif self.carries_plague and sector.plague_stage == _HEALTHY:
+        elif self.carries_plague and sector.plague_stage == HEALTHY:
             _infect_sector_behind(player, behind)
         return Next.STEP
 
@@ -174,10 +174,8 @@ async def _may_enter(player: Player, position: Position, sector: Sector) -> bool
 
 def _infect_sector_behind(player: Player, behind: Position) -> None:
     # The original looks at the sector ahead, but gives the plague to the one just left.
-    world = player.world
     with player.game.sectors.edit(player.index(*behind)) as sector:
-        sector.plague_stage = _INCUBATING
-        sector.plague_time = world.plague_one_base + player.random(world.plague_one_spread)
+        infect(player, sector)
 
 
 def _drown(convoy: _Convoy) -> int:

@@ -50,9 +50,10 @@ class Console:
             if self.interactive and not line.strip(" "):
                 return default
             typed = _NUMBER.match(line)
-            if typed and least <= u16(int(typed[1])) <= most:
-                return u16(int(typed[1]))
-            is_small = typed is not None and u16(int(typed[1])) < least
+            value = u16(int(typed[1])) if typed else None
+            if value is not None and least <= value <= most:
+                return value
+            is_small = value is not None and value < least
             if not self.interactive:
                 problem = f"value for {question} too {'small' if is_small else 'large'}"
                 explanation = f"{question!r} needs a number from {least} to {most}"
