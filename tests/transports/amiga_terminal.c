@@ -12,16 +12,32 @@
 #define INTREQ (*(volatile u16 *)0xDFF09C)
 
 enum { RECEIVED = 0x4000, READY_TO_SEND = 0x2000, STOP_BIT = 0x100, RECEIVE_INTERRUPT = 0x800 };
-enum { PERIOD_9600_BAUD = 368 };
+enum { PERIOD_9600_BAUD = 368, POLLS_BETWEEN_KEYS = 20000 };
 
 void nothing_hook(void);
 __asm__(".text\nnothing_hook: rts");
 
 static u8 script[1024], heard[4096];
+static u32 heard_count;
 
+/* In FS-UAE any read of SERDATR takes the byte that waits there, so this is the only one. */
+static u16 poll(void)
+{
+    u16 status = SERDATR;
+    if (status & RECEIVED) {
+        INTREQ = RECEIVE_INTERRUPT;
+        if (heard_count < sizeof heard)
+            heard[heard_count++] = status;
+    }
+    return status;
+}
+
+/* Slowly enough that the echo comes back in the middle of a line, as it does for a typist. */
 static void send(u8 byte)
 {
-    while (!(SERDATR & READY_TO_SEND))
+    for (u32 polls = 0; polls < POLLS_BETWEEN_KEYS; polls++)
+        poll();
+    while (!(poll() & READY_TO_SEND))
         ;
     SERDAT = STOP_BIT | byte;
 }
@@ -42,24 +58,18 @@ static u32 line_length(const u8 *line)
     return length;
 }
 
-static int heard_ends_with(u32 count, const u8 *prompt, u32 length)
+static int heard_ends_with(const u8 *prompt, u32 length)
 {
+    u32 count = heard_count;
     while (length && count && heard[count - 1] == prompt[length - 1])
         count--, length--;
     return !length;
 }
 
-static u32 receive_until(const u8 *prompt, u32 length)
+static void receive_until(const u8 *prompt, u32 length)
 {
-    u32 count = 0;
-    while (count < sizeof heard && !heard_ends_with(count, prompt, length)) {
-        u16 status = SERDATR;
-        if (status & RECEIVED) {
-            INTREQ = RECEIVE_INTERRUPT;
-            heard[count++] = status;
-        }
-    }
-    return count;
+    while (heard_count < sizeof heard && !heard_ends_with(prompt, length))
+        poll();
 }
 
 int program(void)
@@ -81,12 +91,13 @@ int program(void)
     for (const u8 *answer = (const u8 *)"\n", *prompt = script; *prompt; prompt = answer + line_length(answer) + 1) {
         /* The port holds one byte, so nothing else may run until the whole reply is in. */
         EXEC(Disable);
+        heard_count = 0;
         send_line(answer);
-        u32 count = receive_until(prompt, line_length(prompt));
+        receive_until(prompt, line_length(prompt));
         EXEC(Enable);
         if (window)
-            DOS(Write, .d1 = window, .d2 = (u32)heard, .d3 = count);
-        DOS(Write, .d1 = capture, .d2 = (u32)heard, .d3 = count);
+            DOS(Write, .d1 = window, .d2 = (u32)heard, .d3 = heard_count);
+        DOS(Write, .d1 = capture, .d2 = (u32)heard, .d3 = heard_count);
         answer = prompt + line_length(prompt) + 1;
     }
     DOS(Close, .d1 = capture);

@@ -32,5 +32,7 @@ def test_an_amiga_founds_a_country_and_moves(tmp_path):
             wait_for((drive / "finished").exists)
 
     screen = (drive / "capture").read_bytes()
-    assert b"name: Amigaland\r\n" in screen and f"e\r\n{SETTLED}\r\n".encode() in screen
+    assert b"name: Amigaland\r\n" in screen
+    assert b"Command: move c 0,1 20 r\r\n" in screen
+    assert f":0,2> e\r\n{SETTLED}\r\n".encode() in screen
     assert PASSWORD.encode() not in screen

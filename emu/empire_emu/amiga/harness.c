@@ -70,6 +70,7 @@ static void flush_server(void)
     EXEC(DeleteMsgPort, .a0 = port);
 }
 
+/* In FS-UAE this polling would swallow an incoming byte, so the host sends only once we report WAITING. */
 static void transmit(const u8 *data, u32 length)
 {
     while (length--) {
