@@ -130,6 +130,12 @@ class Discipline:
         self._waiting.extend(self._keys_in(data[stop + 1 :]))
         return stop >= 0
 
+    def drop_typed_ahead(self) -> bool:
+        """True if any key was waiting."""
+        had_keys = bool(self._waiting)
+        self._waiting.clear()
+        return had_keys
+
     def press_interrupt(self) -> None:
         """Put ^C ahead of the waiting keys, so that one which stopped the output also meets the prompt."""
         self._waiting.appendleft("\x03")
@@ -145,7 +151,7 @@ class Discipline:
         """Take waiting keys, up to the end of a line or a number of `keys`. Returns their echo, and any line.
 
         A `hidden` line is not echoed. Neither it nor a `secret` one enters the history.
-        At a `cancellable` prompt, ^C gives a Cancel in place of clearing the line.
+        At a `cancellable` prompt, ^C gives a Cancel in place of clearing the line, and ^\\ quits.
         """
         self._hidden, self._secret = hidden, hidden or (secret and self._GUARDS_SECRETS)
         event: Line | EndOfFile | None = None
@@ -154,6 +160,10 @@ class Discipline:
             key = self._waiting.popleft()
             if cancellable and key == "\x03":
                 self._echo.append("^C\r\n")
+                event = Cancel()
+            elif cancellable and key == "\x1c":
+                self._waiting.appendleft(key)  # to leave from the Command prompt, which comes next
+                self._echo.append("^\\\r\n")
                 event = Cancel()
             elif edit := self._keys.get(key):
                 event = edit()

@@ -219,6 +219,15 @@ def test_piped_input_reads_however_it_was_saved_and_its_end_hangs_up(game, encod
     assert ore_of(read_game(game).files, 1) == [43, 7]
 
 
+def test_a_paste_stops_at_a_line_that_is_too_long(game, tmp_path):
+    with playing(tmp_path, game) as terminal:
+        log_in(terminal)
+        terminal.send(f"{'x' * 499}\nmove o 0,0 7 re\n")
+        terminal.expect_exact("longer than 498")
+        ask(terminal, "bye", "off at")
+    assert ore_of(read_game(game).files, 1) == [50, 0]
+
+
 def test_piped_input_stops_at_a_line_that_is_too_long(game):
     done = empire("play", game, typed=f"C1\n{PASSWORD}\n{'x' * 499}\nmove o 0,0 7 re\n".encode())
     assert done.returncode == 2

@@ -156,6 +156,16 @@ def test_control_c_ends_a_command_at_either_end_of_a_server(tmp_path):
     assert (checked.problems, checked.unchecked) == ([], None)
 
 
+def test_the_quit_key_leaves_from_a_question(tmp_path):
+    game = game_of(LANGSTON, tmp_path)
+    with Server(game) as server, server.call() as caller:
+        caller.log_in("Beta", PASSWORD).ask("telegram Alpha", "<512> ")
+        caller.ask("Never mind.", "<500> ")
+        caller.socket.sendall(b"half a li\x1c")
+        assert "Beta off at" in caller.rest()
+    assert not any(b"Never mind" in content for content in read_game(game).files.values())
+
+
 def test_one_line(tmp_path):
     with at_terminal("serve", game_of(FIRST, tmp_path), "--one-line", "--raw", "127.0.0.1:0") as console:
         console.expect(r"raw 127\.0\.0\.1:(\d+)\s")

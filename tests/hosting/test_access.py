@@ -62,7 +62,7 @@ def test_a_program_plays_as_a_country_and_runs_jobs(game):
 
 def test_a_door_reaches_the_game_as_a_remote_player(game):
     class Screen(asyncio.Queue):
-        def show(self, output, prompt):
+        def show(self, output, prompt, refused=False):
             self.put_nowait((output, prompt))
 
     async def visit():

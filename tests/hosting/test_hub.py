@@ -23,7 +23,7 @@ class Guest:
         self._prompts, self._greeted = asyncio.Queue(), False
         self.visit = hub.open(self, Origin("telnet", address), country=country)
 
-    def show(self, output, prompt):
+    def show(self, output, prompt, refused):
         self.text += "".join(part for part in output if isinstance(part, str))
         self._prompts.put_nowait(prompt)
 

@@ -70,6 +70,20 @@ def test_limits_are_set_by_flag_and_the_usual_passwords_draw_a_warning(tmp_path)
 
 
 @linux_only
+def test_lines_typed_ahead_of_a_refused_one_answer_no_other_question(game):
+    with Server(game) as server, server.call() as mover:
+        mover.log_in("C1").ask("move o 0,0 7", "> ")
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (Path(f"{game}-wal").stat().st_size, -1))
+        mover.socket.sendall(b"r\re\rmove o 0,0 1 r")
+        server.await_text("cannot save")
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (-1, -1))
+        assert f"typed ahead has been dropped.\r\n{NotSaved.FOR_PLAYERS}" in mover.until(":0,0> ")
+        mover.ask("re")
+    assert server.printed.count("cannot save") == 1
+    assert ore_of(read_game(game).files, 1) == [43, 7]
+
+
+@linux_only
 def test_a_full_disk_refuses_the_line_says_so_and_loses_nothing(game):
     def allow_files_of(size):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))

@@ -50,6 +50,10 @@ class Terminal:
         typed = self._readline.get_line_buffer() if self._readline and self._editing else ""
         print(f"\n{text}\n{self._showing}{typed}", end="", flush=True)
 
+    def drop_typed_ahead(self) -> None:
+        with suppress(termios.error):
+            termios.tcflush(0, termios.TCIFLUSH)
+
     def _read_hidden(self, words: str) -> str:
         # Not getpass, which throws away whatever was typed ahead.
         normal = termios.tcgetattr(0)

@@ -67,6 +67,7 @@ class Player:
                     raise EmpireError(
                         f"standard input, line {self._keyboard.line_number}: {error}"
                     ) from error
+                self._keyboard.drop_typed_ahead()
                 print(error)
             else:
                 self._log.write(

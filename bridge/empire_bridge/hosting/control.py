@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from empire_bridge.hosting import wire
-from empire_bridge.hosting.hub import Hub, Visit, log
+from empire_bridge.hosting.hub import Hub, log
 from empire_bridge.hosting.jobs import Owner, run_job
 from empire_bridge.hosting.visitors import Origin, TurnedAway
 from empire_bridge.store import NotSaved
@@ -22,13 +22,11 @@ _PARTING_SECONDS = 1.0
 class _Relay:
     """The screen of a visitor in another process."""
 
-    visit: Visit
-
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._writer = writer
 
-    def show(self, output: Sequence[str | Pause], prompt: Prompt | None) -> None:
-        self._write(wire.encode_reply(output, prompt, self.visit.refused))
+    def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
+        self._write(wire.encode_reply(output, prompt, refused))
         if prompt is None:
             self._writer.close()
 
@@ -109,8 +107,7 @@ async def _relay_visit(
 ) -> None:
     country, local = wanted.get("country"), wanted.get("local", False)
     origin = Origin(**wanted.get("origin", {"transport": "console" if local else "program"}))
-    relay = _Relay(writer)
-    visit = relay.visit = hub.open(relay, origin, country=country, local=local)
+    visit = hub.open(_Relay(writer), origin, country=country, local=local)
     try:
         while line := await reader.readline():
             event = event_from_json(json.loads(line)["event"])

@@ -37,7 +37,6 @@ class Visit:
         self.country: int | None = None
         self.prompt: Prompt | None = None
         self.opened = self.last_heard = time.monotonic()
-        self.refused = False  # whether the latest reply says that its line could not be stored
         self._hub = hub
         self._screen: Screen | None = screen
         self._network = network_of(origin)
@@ -79,11 +78,11 @@ class Visit:
             self._leaving = True
             self._hub._enqueue(self, HangUp())
 
-    def _show(self, output: Sequence[Output], prompt: Prompt | None) -> None:
+    def _show(self, output: Sequence[Output], prompt: Prompt | None, refused: bool = False) -> None:
         # Files and programs are for the owner's own terminal, at the far end of the control socket.
         shown: list[Any] = [part for part in output if self.trusted or isinstance(part, str | Pause)]
         self.prompt, self._prompt_words = prompt, prompt_words(shown)
-        self._use_screen(lambda screen: screen.show(shown, prompt))
+        self._use_screen(lambda screen: screen.show(shown, prompt, refused))
 
     def _use_screen(self, action: Callable[[Screen], None]) -> None:
         if self._screen is not None:
@@ -259,7 +258,7 @@ class Hub:
             if isinstance(part, Request) and part.action == "message":
                 log.warning("%s", plain_line(part.subject))
         logged_in = visit.country is None and reply.country is not None
-        visit.country, visit.refused = reply.country, False
+        visit.country = reply.country
         if reply.prompt is None:
             self._forget(visit)
         elif logged_in:
@@ -272,19 +271,20 @@ class Hub:
             self._advance(visit)
 
     def _refuse(self, visit: Visit, event: _Input) -> None:
-        visit.refused = True
         if isinstance(event, Connect) or (isinstance(event, HangUp) and self._doors_shut):
             # A player left logged on in the file is logged off when the game is next opened.
             self._forget(visit)
-            visit._show([f"{NotSaved.FOR_PLAYERS}\n"] if isinstance(event, Connect) else [], None)
+            visit._show(
+                [f"{NotSaved.FOR_PLAYERS}\n"] if isinstance(event, Connect) else [], None, refused=True
+            )
         elif isinstance(event, HangUp):
-            visit._show([], None)
+            visit._show([], None, refused=True)
             visit._screen = None
             visit._inputs.appendleft(event)
             self._loop.call_later(_RETRY_SECONDS, self._advance, visit)
         else:
             if not isinstance(event, Interrupt):
-                visit._show([f"{NotSaved.FOR_PLAYERS}\n{visit._prompt_words}"], visit.prompt)
+                visit._show([f"{NotSaved.FOR_PLAYERS}\n{visit._prompt_words}"], visit.prompt, refused=True)
             self._advance(visit)
 
     def _forget(self, visit: Visit) -> None:

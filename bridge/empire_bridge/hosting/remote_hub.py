@@ -53,7 +53,8 @@ class _RemoteVisit:
                         self._screen.notice(message["notice"])
                     elif self._screen:
                         output, prompt = wire.decode_reply(message)
-                        self._screen.show([part for part in output if isinstance(part, str | Pause)], prompt)
+                        shown = [part for part in output if isinstance(part, str | Pause)]
+                        self._screen.show(shown, prompt, message["refused"])
                         if prompt is None:
                             return
             finally:

@@ -29,8 +29,11 @@ class TurnedAway(Exception):
 class Screen(Protocol):
     """One visitor's terminal. Neither method may block. Text is Latin-1, with no controls but \\n."""
 
-    def show(self, output: Sequence[str | Pause], prompt: Prompt | None) -> None:
-        """Show a reply, which ends with the words of its prompt. A prompt of None ends the visit."""
+    def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
+        """Show a reply, which ends with the words of its prompt. A prompt of None ends the visit.
+
+        If the line was `refused`, the prompt is the last one again, which no line typed ahead was meant for.
+        """
 
     def notice(self, text: str) -> None:
         """Show one line from the host, out of turn. It has no line end."""

@@ -21,7 +21,9 @@ log = logging.getLogger("empire")
 _XON, _XOFF = b"\x11", b"\x13"
 _MOST_TYPED_AHEAD = 16 * 1024  # beyond this the sender is made to wait; nothing is dropped
 _KEYS_PER_TURN = 256  # then the other visitors get a turn
+_PASTE_GAP_SECONDS = 0.5  # with no key for this long, a paste is over
 _LINGER_SECONDS = 10  # for a terminal that has stopped reading to take its last words
+_DROPPED = "What you typed ahead has been dropped.\n"
 
 
 class Terminal:
@@ -98,8 +100,11 @@ class Terminal:
 
     # From the game.
 
-    def show(self, output: Sequence[str | Pause], prompt: Prompt | None) -> None:
+    def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
         if self._visit_ended:
+            return
+        if refused and prompt:
+            self._loop.call_later(_PASTE_GAP_SECONDS, self._refuse_when_quiet, output, prompt, False)
             return
         self._prompt, self._prompt_words, self._printing = prompt, prompt_words(output), True
         if prompt is None:
@@ -186,6 +191,14 @@ class Terminal:
         else:
             self._held_echo, self._prompt, self._before_first_line = echo, None, False
             visit.send(event)
+
+    def _refuse_when_quiet(self, output: Sequence[str | Pause], prompt: Prompt, dropped: bool) -> None:
+        """The rest of a paste would answer the wrong questions, so all of it goes before we ask again."""
+        if not self._visit_ended and self._discipline.drop_typed_ahead():
+            self._wire.set_reading(True)
+            self._loop.call_later(_PASTE_GAP_SECONDS, self._refuse_when_quiet, output, prompt, True)
+        else:
+            self.show([_DROPPED, *output] if dropped else output, prompt)
 
     def _is_noise(self, line: str) -> bool:
         return self._before_first_line and self._settings.modem_noise and framing.is_modem_noise(line)

@@ -71,7 +71,7 @@ class BrowserLink:
     def close(self) -> None:
         self._keyboard.close()
 
-    def show(self, output: Sequence[str | Pause], prompt: Prompt | None) -> None:
+    def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
         if self._report:
             text = printable("".join(part for part in output if isinstance(part, str)))
             self._for_page.append({"report": self._report, "typed": self._typed, "text": text})
@@ -80,7 +80,7 @@ class BrowserLink:
         if prompt and prompt.hidden != bool(self._prompt and self._prompt.hidden):
             self._for_page.append({"hidden": prompt.hidden})
         self._prompt = prompt
-        self._screen.show(output, prompt)
+        self._screen.show(output, prompt, refused)
 
     def notice(self, text: str) -> None:
         self._screen.notice(text)
