@@ -91,6 +91,12 @@ def test_other_rules_have_other_commands():
     assert [order.command for order in langston.orders] == ["ship A", "create ~ B", "set C 9"]
 
 
+def test_a_message_to_the_host_holds_no_orders():
+    written = "message\nHello.\nmap is wrong\nend\nnation"
+    orders, problems = read_orders(written, ruleset("amiga-1.0").commands, COUNTRIES)
+    assert ([order.command for order in orders], problems) == (["message Hello. map is wrong", "nation"], [])
+
+
 def test_a_telegram_keeps_its_words():
     written = 'tel alpha\n\nAttack 3,4;  it\u2019s $5 <b> // bluff\n\nhttp://example.org "a // b"\nend'
     assert typed(written) == [["tel Alpha", "Attack 3,4; it's $5 <b>", "", 'http://example.org "a // b"']]

@@ -146,6 +146,8 @@ class _Reader:
         word = self._word(line)
         if self._is_addressed(word):
             return not _text_on_line(line)
+        if word == "message":
+            return len(scrub_prose(line).split()) == 1
         return word in ("telegram", "propaganda")
 
     def _is_addressed(self, word: str) -> bool:
@@ -201,7 +203,7 @@ class _Reader:
         if word == "dissolve":
             raise _Mistake("`dissolve` asks for a password, which orders may not hold (use `resign`)")
         if word == "change" and not "notify".startswith("".join(arguments[:1]).ljust(2)):
-            raise _Mistake("orders may not hold a password, and can only `change notify`")
+            raise _Mistake("orders may not change a name, a password or who is playing")
         if word == "resign" and arguments:
             raise _Mistake("`resign` must stand alone")
         if word == "telegram" and not arguments:
