@@ -1,5 +1,7 @@
 """What the two editions share, and the commands of the first release."""
 
+import re
+
 import pytest
 
 from empire_formats import names
@@ -291,6 +293,14 @@ def test_the_deity_has_three_kinds_of_record(either):
     deity.type("edit sector 1,1", "", "77", *[""] * 16)
     assert either.sector(1, 1).iron == 77
     assert either.sit().type("edit world", "examine country 2").count("deity alone") == 2
+
+
+def test_the_deity_sees_only_what_the_edition_has(first, langston):
+    for table, has_plague in ((first, False), (langston, True)):
+        deity = table.sit(0)
+        assert re.findall(r"(\d) = \(", deity.type("examine country 1")) == list("0123")
+        assert ("plague" in deity.type("examine sector 1,1")) == has_plague
+        assert ("Plague" in deity.type("edit sector 1,1", *[""] * 10)) == has_plague
 
 
 def test_message(first):

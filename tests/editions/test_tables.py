@@ -12,7 +12,7 @@ from empire_port.editions.langston import weather
 from empire_port.editions.langston.plague import likelihood
 from empire_port.rules.melee import defending_strength, marching_cost
 from empire_port.rules.undersea import torpedo_accuracy
-from support.editions import T, figures, neighbours, player_of, words
+from support.editions import FIRST, LANGSTON, T, figures, neighbours, player_of, words
 
 # Cost, speed, visibility, range, the seven holds, and sight. Both manuals print the same.
 SHIPS = {
@@ -294,12 +294,18 @@ def test_a_gold_sample_of_70_yields_140_ore(langston):
     )
 
 
-def test_the_power_formula(either):
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [(FIRST, "{a} {b} {c} {e} {d} {f} {h} {g} {i}"), (LANGSTON, "{a} {b} {c} {d} {e} {f} {g}% {h} {i}")],
+)
+def test_the_power_formula(name, row, first, langston):
+    either = first if name == FIRST else langston
     either.put(1, 1, T.MINE, 1, efficiency=50, civilians=20, military=7, guns=9, shells=31, planes=4, bars=3)
     either.launch(5, 5, ShipType.DESTROYER, 1, crew=12)
     a, b, c, d, e, f, g, h, i, tons, j = 2, 120, 69, 9, 31, 4, 75, 3, 1, 60, 5000
     k = (a * g + d) / 3 + (b + c + e + tons) / 10 + j / 100 + f + i + 5 * h
-    assert f"{a} {b} {c} {e} {d} {f} {h} {g} {i} {j} {k:.0f} Alpha" in words(either.sit().type("power"))
+    figures = row.format(a=a, b=b, c=c, d=d, e=e, f=f, g=g, h=h, i=i)
+    assert f"{figures} {j} {k:.0f} Alpha" in words(either.sit().type("power"))
 
 
 def test_the_plague_formula(langston):

@@ -11,6 +11,7 @@ from empire_port.arithmetic import divide, s32, u32
 from empire_port.commands.census import quantities
 from empire_port.fixes import Fix
 from empire_port.player import Cancelled, Player
+from empire_port.variants import varies
 
 _HEADING = " sect    civ    mil    sh   gun  pl  bar   % ship    $     pow  country\n" + "-" * 75 + "\n"
 
@@ -122,13 +123,17 @@ def _audit_sector_counts(player: Player, entries: list[PowerEntry]) -> None:
 
 def show_report(player: Player, time: int, entries: list[PowerEntry]) -> None:
     player.say("power.title", time=format_time(time))
-    player.write(_HEADING)
-    for entry in entries[1:]:
-        country = player.game.countries[entry.country]
-        if country.status == Status.ACTIVE:
-            player.write(
-                f"{entry.sectors:5}{entry.civilians:7}{entry.military:7}{entry.shells:6}{entry.guns:5}"
-                f"{entry.planes:5}{entry.bars:5}{divide(entry.efficiency, entry.sectors):4}{entry.ships:4}"
-                f"{entry.money:8}{s32(entry.power):6}  {country.name}\n"
-            )
+    countries = ((entry, player.game.countries[entry.country]) for entry in entries[1:])
+    show_table(player, [(entry, each.name) for entry, each in countries if each.status == Status.ACTIVE])
     player.write("\n")
+
+
+@varies
+def show_table(player: Player, rows: list[tuple[PowerEntry, str]]) -> None:
+    player.write(_HEADING)
+    for entry, name in rows:
+        player.write(
+            f"{entry.sectors:5}{entry.civilians:7}{entry.military:7}{entry.shells:6}{entry.guns:5}"
+            f"{entry.planes:5}{entry.bars:5}{divide(entry.efficiency, entry.sectors):4}{entry.ships:4}"
+            f"{entry.money:8}{s32(entry.power):6}  {name}\n"
+        )

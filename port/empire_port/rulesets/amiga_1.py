@@ -2,6 +2,7 @@
 
 from empire_port import command_loop
 from empire_port.commands import country, lookout, navigate
+from empire_port.commands.deity import edit, examine
 from empire_port.creation.maker import Maker
 from empire_port.editions.amiga_1 import commands, update
 from empire_port.editions.amiga_1.maker import FirstMaker
@@ -52,6 +53,8 @@ RULES = Ruleset(
         sector_update.update_sector: update.update_sector,
         weather.pressure_at: commands.calm,
         country.plague_line: commands.no_plague_line,
+        examine.plague_values: commands.no_plague_values,
+        edit.sector_fields: commands.no_plague_fields,
         lookout.look_overland: commands.no_view_overland,
         navigate.view_orders: commands.no_view_from_ships,
     },

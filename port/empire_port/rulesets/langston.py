@@ -1,7 +1,7 @@
 """Peter Langston's Empire of 1978. Its manual lists no BTU costs, so they are those of version 1.2."""
 
 from empire_port import ask, command_loop, conditions, login, post, scan
-from empire_port.commands import assault, build, flight, loans, move, navigate
+from empire_port.commands import assault, build, flight, loans, move, navigate, power
 from empire_port.creation.maker import Maker
 from empire_port.editions.common import gunfire, host
 from empire_port.editions.common import table as common
@@ -86,6 +86,7 @@ RULES = Ruleset(
         transport.country_technology_factor: figures.country_technology_factor,
         build.building_price: figures.building_price,
         loans.can_seize: government.can_seize,
+        power.show_table: commands.show_power_table,
         # Travel
         move.may_take_from: commands.may_take_from,
         move.may_unload: update.may_unload,

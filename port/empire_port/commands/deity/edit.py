@@ -1,5 +1,7 @@
 """The deity's changes to records, factors and the host's texts."""
 
+from collections.abc import Sequence
+
 from empire_formats import names
 from empire_formats.clock import format_time
 from empire_formats.enums import Item, Status
@@ -11,6 +13,7 @@ from empire_port.commands.editor import edit_file
 from empire_port.player import SHOWN_PASSWORD, Player
 from empire_port.rules.stock import set_stock, stock
 from empire_port.terms import item_name, sector_letter, ship_name
+from empire_port.variants import varies
 
 _FILES = {
     "conmess": names.CONNECT_MESSAGE,
@@ -93,6 +96,11 @@ def store_whole_country(player: Player, number: int, country: Country, old_mail:
         files.replace(name, (mail + old_mail[len(mail) :])[: country.telegrams_end])
 
 
+@varies
+def sector_fields(player: Player) -> Sequence[Field]:
+    return _SECTOR_FIELDS
+
+
 async def _sector(form: Form, row: int, column: int) -> None:
     player = form.player
     index = player.index(row, column)
@@ -102,7 +110,7 @@ async def _sector(form: Form, row: int, column: int) -> None:
         f"lastUpdate = {format_time(sector.last_update)}\n"
     )
     await _owner(player, sector)
-    await form.fill(sector, _SECTOR_FIELDS)
+    await form.fill(sector, sector_fields(player))
     for item in Item:
         set_stock(sector, item, await form.number(item_name(item), stock(sector, item), 0, 1270))
     player.game.sectors[index] = form.to_store(before, sector, player.game.sectors[index])

@@ -2,11 +2,12 @@
 
 from empire_formats.clock import format_time
 from empire_formats.enums import Item
-from empire_formats.records import FLEET_LETTERS, NO_FLEET
+from empire_formats.records import FLEET_LETTERS, NO_FLEET, Sector
 from empire_port import ask
 from empire_port.arithmetic import s32
 from empire_port.player import Player
 from empire_port.terms import item_name, sector_letter, ship_name
+from empire_port.variants import varies
 
 _STATUSES = dict(enumerate(("DEITY", "Active", "Destroyed", "Resigned", "Idle", "Visitor")))
 _RELATION_LETTERS = dict(enumerate("naw"))
@@ -44,7 +45,7 @@ def _show_country(player: Player, number: int) -> None:
     country = player.game.countries[number]
     realms = [
         f"{index} = ({realm.top}:{realm.bottom},{realm.left}:{realm.right})  "
-        for index, realm in enumerate(country.realms)
+        for index, realm in enumerate(country.realms[: player.rules.realms])
     ]
     relations = country.relations[: player.world.country_count]
     fleets = zip(FLEET_LETTERS, country.fleets, strict=True)
@@ -74,14 +75,18 @@ def _show_sector(player: Player, row: int, column: int) -> None:
         f"iron = {sector.iron}, gold = {sector.gold}, checkPoint = {sector.checkpoint}, "
         f"type = {letter}, shipCount = {sector.ship_count}\n"
         f"production = {sector.production}, mobility = {sector.mobility}, efficiency = {sector.efficiency}\n"
-        f"plagueStage, {sector.plague_stage}, plagueTime = {sector.plague_time}, "
-        f"defender = {sector.defender:02X}, price = {sector.price}\n"
+        f"{plague_values(player, sector)}defender = {sector.defender:02X}, price = {sector.price}\n"
     )
     for item in Item:
         player.write(
             f"{item_name(item)}: quantity {sector.bundles[item]}, direction {sector.direction[item]}, "
             f"threshold {sector.threshold[item]}\n"
         )
+
+
+@varies
+def plague_values(player: Player, sector: Sector) -> str:
+    return f"plagueStage, {sector.plague_stage}, plagueTime = {sector.plague_time}, "
 
 
 def _show_ship(player: Player, number: int) -> None:

@@ -1,7 +1,10 @@
 """The dialogue that is this edition's alone, and the parts of 2.0 that it lacks."""
 
+from empire_formats.records import Sector
 from empire_port import ask, parse
 from empire_port.commands import cargo, census, country, lookout, manual, radar, sectors
+from empire_port.commands.deity import edit
+from empire_port.commands.deity.form import Field
 from empire_port.editions.common import land
 from empire_port.editions.common.arguments import narrow, preview, put_back
 from empire_port.editions.common.host import request
@@ -12,6 +15,7 @@ from empire_port.parse import Position
 from empire_port.player import Cancelled, Player
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY
+from empire_port.variants import usual
 
 _POWER_FRESH_FOR = 24  # time units: twelve hours
 
@@ -92,6 +96,14 @@ def calm(player: Player, row: int, column: int) -> int:
 
 def no_plague_line(player: Player) -> str:
     return ""
+
+
+def no_plague_values(player: Player, sector: Sector) -> str:
+    return ""
+
+
+def no_plague_fields(player: Player) -> list[Field]:
+    return [field for field in usual(edit.sector_fields)(player) if not field.name.startswith("plague")]
 
 
 def no_view_from_ships(player: Player) -> tuple[str, ...]:

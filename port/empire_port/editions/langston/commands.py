@@ -2,8 +2,9 @@
 
 from empire_formats.clock import format_time
 from empire_formats.enums import Item, SectorType
-from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, Sector
+from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, PowerEntry, Sector
 from empire_port import ask, conditions, parse, post, scan
+from empire_port.arithmetic import divide
 from empire_port.commands import manual, move
 from empire_port.commands.census import quantities
 from empire_port.editions.common import land, ships, surveys, telegrams
@@ -21,6 +22,7 @@ _LONGEST_TELEGRAM = 512
 _POWER_FRESH_FOR = 2  # time units: an hour
 _PAGE_LINES = 22
 _COUNTS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_POWER_HEADING = " sect    civ    mil   gun     sh   pl  eff  bar ship        $  power  country\n"
 _CENSUS_HEADING = "   sect    cmsgpob  des  eff min gold mob  civ mil   sh  gun  pl  ore bar prod\n"
 _CENSUS_LINE = "%4s,%-4s%s%s%s%s %s %3d%% %3d  %3d %3d %4d %3d %4d %4d %3d %4d %3d  %3d\n"
 
@@ -105,6 +107,16 @@ async def draw_map(player: Player) -> None:
 
 def power(player: Player) -> None:
     surveys.show_power(player, _POWER_FRESH_FOR)
+
+
+def show_power_table(player: Player, rows: list[tuple[PowerEntry, str]]) -> None:
+    player.write(_POWER_HEADING)
+    for entry, name in rows:
+        player.write(
+            f"{entry.sectors:5} {entry.civilians:6} {entry.military:6} {entry.guns:5} {entry.shells:6}"
+            f" {entry.planes:4} {divide(entry.efficiency, entry.sectors):3}% {entry.bars:4} {entry.ships:4}"
+            f" {entry.money:8} {entry.power:6}  {name}\n"
+        )
 
 
 def ship(player: Player) -> None:
