@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,10 @@ def shared():
 def pytest_configure(config):
     # A developer's own setting must not change what the tests see.
     os.environ.pop("EMPIRE_ORIGINAL", None)
+    # Nor must `nohup` or `&`: a child inherits an ignored signal, but not a handler.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
     if folder := os.environ.get("EMPIRE_PRINTED"):
         note_printed_messages(config, Path(folder))
 

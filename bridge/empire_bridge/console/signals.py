@@ -42,13 +42,12 @@ class Signals:
         self._poll, self._waiting = poll, True
         try:
             self._raise_if_due()
-            if poll:
-                signal.setitimer(signal.ITIMER_REAL, self._POLL_SECONDS, self._POLL_SECONDS)
+            # Even with no poll: readline sees a signal that came just before its wait only at the next one.
+            signal.setitimer(signal.ITIMER_REAL, self._POLL_SECONDS, self._POLL_SECONDS)
             yield
         finally:
             self._waiting = False
-            if poll:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def _handle(self, number: int, _frame: object) -> None:
         self._interrupted |= number == signal.SIGINT
