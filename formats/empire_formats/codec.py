@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
-from construct import Array, Flag, FormatField, Padding, Renamed, Struct
+from construct import Array, Flag, FormatField, Int8ub, Padding, Renamed, Struct
 
 from empire_formats.fields import Code, Text
 
@@ -72,8 +72,9 @@ class Codec(Generic[R]):
     @cached_property
     def decode(self) -> Callable[..., R]:
         """`decode(data, offset=0)` gives a new record."""
-        names: dict[str, Any] = {"unpack": self._packer.unpack_from, "new": object.__new__}
-        values = [f"v{index}" for index in range(len(self._fields))]
+        fields = list(_leaves(self.layout, "", 0, whole_byte_arrays=True))  # fewer values unpack sooner
+        names: dict[str, Any] = {"unpack": self._struct_of(fields).unpack_from, "new": object.__new__}
+        values = [f"v{index}" for index in range(len(fields))]
         unread = iter(values)
         # Setting each attribute here is quicker than passing them all to `__init__`.
         lines = [
@@ -94,8 +95,11 @@ class Codec(Generic[R]):
 
     @cached_property
     def _packer(self) -> struct.Struct:
+        return self._struct_of(self._fields)
+
+    def _struct_of(self, fields: list[Field]) -> struct.Struct:
         codes, position = ">", 0
-        for field in self._fields:
+        for field in fields:
             codes += "x" * (field.offset - position) + field.format
             position = field.offset + field.size
         return struct.Struct(codes + "x" * (self.size - position))
@@ -139,16 +143,24 @@ def _named(layout: Any) -> Iterator[tuple[str, Any]]:
     return ((member.name, member.subcon) for member in layout.subcons if isinstance(member, Renamed))
 
 
-def _leaves(declared: Any, name: str, offset: int) -> Iterator[Field]:
+def _is_byte_array(declared: Any) -> bool:
+    return isinstance(declared, Array) and declared.subcon is Int8ub
+
+
+def _leaves(declared: Any, name: str, offset: int, whole_byte_arrays: bool = False) -> Iterator[Field]:
     if isinstance(declared, Struct):
         for member in declared.subcons:
             if isinstance(member, Renamed):
-                yield from _leaves(member.subcon, f"{name}.{member.name}".lstrip("."), offset)
+                yield from _leaves(
+                    member.subcon, f"{name}.{member.name}".lstrip("."), offset, whole_byte_arrays
+                )
             offset += member.sizeof()
+    elif whole_byte_arrays and _is_byte_array(declared):
+        yield Field(name, offset, declared.count, f"{declared.count}s", declared)
     elif isinstance(declared, Array):
         size = declared.subcon.sizeof()
         for index in range(declared.count):
-            yield from _leaves(declared.subcon, f"{name}[{index}]", offset + index * size)
+            yield from _leaves(declared.subcon, f"{name}[{index}]", offset + index * size, whole_byte_arrays)
     elif isinstance(declared, Text):
         yield Field(name, offset, declared.size, f"{declared.size}s", declared)
     elif isinstance(declared, FormatField):
@@ -161,6 +173,8 @@ def _decoding(declared: Any, values: Iterator[str], names: dict[str, Any]) -> st
     if isinstance(declared, Struct):
         members = ", ".join(_decoding(member, values, names) for _, member in _named(declared))
         return f"{_bound(declared.record_type, names)}({members})"
+    if _is_byte_array(declared):
+        return f"[*{next(values)}]"
     if isinstance(declared, Array):
         return f"[{', '.join(_decoding(declared.subcon, values, names) for _ in range(declared.count))}]"
     if isinstance(declared, Text):

@@ -146,7 +146,7 @@ class Table(Generic[R]):
         self._size = vacant.codec.size
         self._decode = vacant.codec.decode
         self._encode = vacant.codec.encode
-        self._put = struct.Struct(f"{self._size}s").pack_into  # assigning to a slice would copy twice
+        self._raw = struct.Struct(f"{self._size}s")  # quicker than slices of a bytearray
         self._vacant = self._encode(vacant)
         self._content = files._contents[name]
         self._read = files._records_read.setdefault((name, self._size), set())
@@ -165,12 +165,11 @@ class Table(Generic[R]):
         content, size = self._content, self._size
         offset = index * size
         data = self._encode(record)
-        old = content[offset : offset + size]
-        if not old:
+        if offset >= (length := len(content)):
             self._files.append(self._name, self._vacant * (index - len(self)) + data)
-        elif old != data:
-            self._files._overwritten.append((self._name, offset, size, old, len(content)))
-            self._put(content, offset, data)
+        elif (old := self._raw.unpack_from(content, offset)[0]) != data:
+            self._files._overwritten.append((self._name, offset, size, old, length))
+            self._raw.pack_into(content, offset, data)
 
     @contextmanager
     def edit(self, index: int) -> Iterator[R]:

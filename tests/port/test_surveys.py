@@ -35,6 +35,13 @@ def test_an_interrupt_stops_a_map_with_conditions_at_its_first_sector():
     assert "Interrupt!!!\n00 c[" in alpha.type("map 0:5,0:5?civ>0")
 
 
+def test_an_interrupted_update_stops_after_one_sector():
+    alpha = Table().sit()
+    alpha.interrupt()
+    assert "Interrupt!!!\n1 sectors updated." in alpha.type("update 0:1,0:1")
+    assert "2 sectors updated." in alpha.type("update 0:1,0:1")
+
+
 @pytest.mark.parametrize(
     ("command", "reply"),
     [

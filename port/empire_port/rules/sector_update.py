@@ -12,7 +12,7 @@ from empire_port.rules.plague import run_plague
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, sink_span
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
-from empire_port.variants import usual, varies
+from empire_port.variants import varies
 
 LONGEST_ABSENCE = 14 * SECONDS_PER_DAY  # after this, all the time since the last update is lost
 _LONGEST_SHIFT = 256
@@ -20,6 +20,7 @@ _LEAST_WORK = 100
 _LEAST_FOREIGN_WORK = 9601
 _MOST_MOBILITY = 127
 _WEAKEST_SPAN = 20
+_PLATOON = 32
 
 # Looking a member up in its enumeration costs more than most of the sums here.
 _CIVILIANS, _MILITARY, _ORE = Item.CIVILIANS.value, Item.MILITARY.value, Item.ORE.value
@@ -28,7 +29,7 @@ _URBAN, _BRIDGE_SPAN = SectorType.URBAN, SectorType.BRIDGE_SPAN
 
 def access_sector(player: Player, row: int, column: int) -> Sector:
     """`update_sector`, and then send the player whatever it had to say."""
-    sector: Sector = player.rules.variants.get(update_sector, _usual_update)(player, row, column)
+    sector = player.rules.pick(update_sector)(player, row, column)
     player.screen.release()
     return sector
 
@@ -68,9 +69,6 @@ def update_sector(player: Player, row: int, column: int) -> Sector:
     return sector
 
 
-_usual_update = usual(update_sector)  # for `access_sector`, which saves a call for each sector
-
-
 def births(world: World, civilians: int, etus: int) -> int:
     """Outside the cities. Middling populations grow fastest."""
     divisor = world.high_growth_divisor if 31 < civilians < 97 else world.low_growth_divisor
@@ -78,8 +76,8 @@ def births(world: World, civilians: int, etus: int) -> int:
 
 
 def supplies(world: World, military: int, etus: int) -> int:
-    """In dollars. Only each full 32 soldiers cost anything."""
-    return divide(military // 32 * etus, world.supplies_divisor)
+    """In dollars. Only full platoons cost anything."""
+    return divide(military // _PLATOON * etus, world.supplies_divisor)
 
 
 def _work(shift: Shift, world: World, weather: int) -> None:
@@ -89,12 +87,13 @@ def _work(shift: Shift, world: World, weather: int) -> None:
     if weather <= HURRICANE:
         blown_down = _suffer_hurricane(shift, world)
     elif weather > MONSOON:
-        _build_up(shift, world, in_storm=weather <= STORM)
+        _build_up(shift, world, weather)
     elif shift.remarks and shift.efficiency != 100:
         shift.player.say("update.monsoon", place=shift.place)
     _grow(shift, world, designation)
     sector.last_update += shift.etus * world.seconds_per_etu
-    if bill := supplies(world, sector.bundles[_MILITARY], shift.etus):
+    if (military := sector.bundles[_MILITARY]) >= _PLATOON:
+        bill = supplies(world, military, shift.etus)
         shift.earnings -= bill
         shift.accounts.supplies += bill
     died_out = run_plague(shift)
@@ -123,8 +122,8 @@ def _suffer_hurricane(shift: Shift, world: World) -> bool:
     return True
 
 
-def _build_up(shift: Shift, world: World, *, in_storm: bool) -> None:
-    sector = shift.sector
+def _build_up(shift: Shift, world: World, weather: int) -> None:
+    sector, in_storm = shift.sector, weather <= STORM
     effort = 200 if in_storm else 100
     sector.mobility = lesser(_MOST_MOBILITY, sector.mobility + shift.etus * world.mobility_scale // effort)
     if shift.efficiency == 100 or shift.country.money <= 0:
