@@ -36,7 +36,9 @@ def test_an_interrupt_stops_a_map_with_conditions_at_its_first_sector():
 
 
 def test_an_interrupted_update_stops_after_one_sector():
-    alpha = Table().sit()
+    table = Table()
+    table.put(0, 1, SectorType.MINE, 1)
+    alpha = table.sit()
     alpha.interrupt()
     assert "Interrupt!!!\n1 sectors updated." in alpha.type("update 0:1,0:1")
     assert "2 sectors updated." in alpha.type("update 0:1,0:1")
