@@ -10,7 +10,7 @@ from empire_port.arithmetic import divide, s16, u16, u32
 from empire_port.commands.sectors import each_or_complain
 from empire_port.player import Cancelled, Player
 from empire_port.rules.geography import DIRECTIONS
-from empire_port.rules.sector_update import update_sector
+from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import MOST_BUNDLES, bundle_size, set_stock, stock
 from empire_port.terms import sector_name
 from empire_port.variants import varies
@@ -34,14 +34,12 @@ async def update(player: Player) -> None:
     player.line.skip_blanks()
     option = player.line.take_word()
     player.quiet = option == "terse"
-    rows, columns = range(box.top, box.bottom + 1), range(box.left, box.right + 1)
-    # A ^C is seen before the first sector, which is updated all the same.
-    if rows and columns and player.interrupted():
-        rows, columns = rows[:1], columns[:1]
-    update_one, count = player.rules.pick(update_sector), 0
-    for row, column in product(rows, columns):
-        count += update_one(player, row, column).owner == player.number
-        player.screen.release()
+    count = 0
+    for row, column in product(range(box.top, box.bottom + 1), range(box.left, box.right + 1)):
+        is_last = player.interrupted()
+        count += access_sector(player, row, column).owner == player.number
+        if is_last:
+            break
     player.write(f"{u16(count)} sectors updated.\n")
 
 

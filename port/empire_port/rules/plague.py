@@ -17,7 +17,7 @@ def plague_factor(world: World, country: Country, sector: Sector) -> int:
     crowding = (civilians + military) * 100 // 254
     dirt = u16(country.technology + ore + world.plague_booster)
     care = u16(country.research + sector.efficiency + sector.mobility + 100)
-    return u16(crowding * dirt // care) if care else 0
+    return u16(divide(crowding * dirt, care))
 
 
 def death_rate(world: World, efficiency: int, mobility: int) -> int:

@@ -12,7 +12,7 @@ from empire_port.rules.plague import run_plague
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, sink_span
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
-from empire_port.variants import varies
+from empire_port.variants import usual, varies
 
 LONGEST_ABSENCE = 14 * SECONDS_PER_DAY  # after this, all the time since the last update is lost
 _LONGEST_SHIFT = 256
@@ -29,7 +29,7 @@ _URBAN, _BRIDGE_SPAN = SectorType.URBAN, SectorType.BRIDGE_SPAN
 
 def access_sector(player: Player, row: int, column: int) -> Sector:
     """`update_sector`, and then send the player whatever it had to say."""
-    sector = player.rules.pick(update_sector)(player, row, column)
+    sector: Sector = player.rules.variants.get(update_sector, _usual_update)(player, row, column)
     player.screen.release()
     return sector
 
@@ -67,6 +67,9 @@ def update_sector(player: Player, row: int, column: int) -> Sector:
     screen.held = was_held
     sectors[index] = sector
     return sector
+
+
+_usual_update = usual(update_sector)  # for `access_sector`, which saves a call for each sector
 
 
 def births(world: World, civilians: int, etus: int) -> int:

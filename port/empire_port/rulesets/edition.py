@@ -27,5 +27,5 @@ class Ruleset:
     check_files: Callable[[Mapping[str, bytes]], None] | None = None  # refuses extra state that is damaged
 
     def pick(self, function: F) -> F:
-        """This edition's version of one of 2.0's functions. For a loop, it is quicker than `varies`."""
-        return cast(F, self.variants.get(function) or getattr(function, "__wrapped__", function))
+        """This edition's version of one of 2.0's functions."""
+        return cast(F, self.variants.get(function, function))
