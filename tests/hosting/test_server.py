@@ -69,14 +69,18 @@ def test_limits_are_set_by_flag_and_the_usual_passwords_draw_a_warning(tmp_path)
     assert "--idle-timeout: 'nan' is not a number of seconds" in refused.stderr
 
 
+def allow_files_of(server, size):
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
 @linux_only
 def test_lines_typed_ahead_of_a_refused_one_answer_no_other_question(game):
     with Server(game) as server, server.call() as mover:
         mover.log_in("C1").ask("move o 0,0 7", "> ")
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (Path(f"{game}-wal").stat().st_size, -1))
+        allow_files_of(server, Path(f"{game}-wal").stat().st_size)
         mover.socket.sendall(b"r\re\rmove o 0,0 1 r")
         server.await_text("cannot save")
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (-1, -1))
+        allow_files_of(server, resource.RLIM_INFINITY)
         assert f"typed ahead has been dropped.\r\n{NotSaved.FOR_PLAYERS}" in mover.until(":0,0> ")
         mover.ask("re")
     assert server.printed.count("cannot save") == 1
@@ -85,13 +89,10 @@ def test_lines_typed_ahead_of_a_refused_one_answer_no_other_question(game):
 
 @linux_only
 def test_a_full_disk_refuses_the_line_says_so_and_loses_nothing(game):
-    def allow_files_of(size):
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
     with Server(game) as server, server.call() as mover, server.call() as leaver:
         mover.log_in("C1").ask("move o 0,0 7", "> ")
         leaver.log_in("C2").ask("move o 0,0 9 r", "> ")
-        allow_files_of(Path(f"{game}-wal").stat().st_size + 100)
+        allow_files_of(server, Path(f"{game}-wal").stat().st_size + 100)
         refusal = mover.ask("re", "> ")
         assert "disk is full" in refusal
         assert refusal.endswith(":0,0> ")
@@ -100,7 +101,7 @@ def test_a_full_disk_refuses_the_line_says_so_and_loses_nothing(game):
             assert NotSaved.FOR_PLAYERS in latecomer.rest()
         assert ore_of(read_game(game).files, 1) == [50, 0]
 
-        allow_files_of(resource.RLIM_INFINITY)
+        allow_files_of(server, resource.RLIM_INFINITY)
         mover.ask("re")
         server.await_text(r"client 2 \(.*\) left")
         with server.call() as returner:

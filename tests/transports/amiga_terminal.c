@@ -5,13 +5,6 @@
 
 #include "amiga.h"
 
-#define SERDATR (*(volatile u16 *)0xDFF018)
-#define SERDAT (*(volatile u16 *)0xDFF030)
-#define SERPER (*(volatile u16 *)0xDFF032)
-#define INTENA (*(volatile u16 *)0xDFF09A)
-#define INTREQ (*(volatile u16 *)0xDFF09C)
-
-enum { RECEIVED = 0x4000, READY_TO_SEND = 0x2000, STOP_BIT = 0x100, RECEIVE_INTERRUPT = 0x800 };
 enum { PERIOD_9600_BAUD = 368, POLLS_BETWEEN_KEYS = 20000 };
 
 void nothing_hook(void);

@@ -23,6 +23,15 @@ enum { NT_DEVICE = 3, NT_MESSAGE = 5 };
 enum { CMD_READ = 2, CMD_WRITE = 3, SDCMD_QUERY = 9, IOF_QUICK = 1 };
 enum { MODE_READWRITE = 1004, MODE_OLDFILE = 1005, MODE_NEWFILE = 1006, OFFSET_END = 1, SHARED_LOCK = -2 };
 
+/* The serial hardware. */
+#define SERDATR (*(volatile u16 *)0xDFF018)
+#define SERDAT (*(volatile u16 *)0xDFF030)
+#define SERPER (*(volatile u16 *)0xDFF032)
+#define INTENA (*(volatile u16 *)0xDFF09A)
+#define INTREQ (*(volatile u16 *)0xDFF09C)
+
+enum { RECEIVED = 0x4000, READY_TO_SEND = 0x2000, STOP_BIT = 0x100, RECEIVE_INTERRUPT = 0x800 };
+
 /* Offsets into the jump tables of exec.library and dos.library. */
 enum {
     MakeLibrary = -84, Disable = -120, Enable = -126, AllocMem = -198, AddPort = -354, PutMsg = -366,

@@ -7,13 +7,6 @@
 
 #include "amiga.h"
 
-#define SERDATR (*(volatile u16 *)0xDFF018)
-#define SERDAT (*(volatile u16 *)0xDFF030)
-#define SERPER (*(volatile u16 *)0xDFF032)
-#define INTENA (*(volatile u16 *)0xDFF09A)
-#define INTREQ (*(volatile u16 *)0xDFF09C)
-
-enum { RECEIVED = 0x4000, READY_TO_SEND = 0x2000, STOP_BIT = 0x100, RECEIVE_INTERRUPT = 0x800 };
 enum { PERIOD_115200_BAUD = 30, END_OF_FILE = 4, STACK_SIZE = 40000, TICKS_FOR_SERVER = 1500 };
 enum { TICKS_BETWEEN_NUDGES = 50 };
 enum { SYS_Input = 0x80000021, SYS_Output, SYS_Asynch, NP_Entry = 0x800003EB, NP_StackSize = 0x800003F3 };
