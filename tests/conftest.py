@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from empire_port.text import Wording
+from support.away import Realm
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -15,6 +16,12 @@ def shared():
     if not (SHARED / "recordings").is_dir():
         pytest.skip("the reference material is not at ../shared")
     return SHARED
+
+
+@pytest.fixture
+def realm(tmp_path):
+    with Realm(tmp_path / "game.db") as realm:
+        yield realm
 
 
 def pytest_configure(config):

@@ -8,8 +8,8 @@ from empire_emu.file_changes import Files
 from empire_emu.recording import Action, Recording, Step
 from empire_formats.errors import EmpireError
 from empire_port import events
+from empire_port.editions import ruleset
 from empire_port.engine import Engine
-from empire_port.rulesets import ruleset
 from empire_port.text import Wording
 
 

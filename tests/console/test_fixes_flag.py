@@ -1,7 +1,7 @@
 import pytest
 
 from empire_bridge.store import check_journal, read_game
-from empire_port.fixes import Fix
+from empire_port.state.fixes import Fix
 from support.served import empire
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pexpect
 import pytest
 
-from empire_bridge.console.host_commands import run_command
+from empire_bridge.admin.commands import run_command
 from empire_bridge.store import read_game
 from empire_formats import names
 from empire_formats.enums import Item, SectorType

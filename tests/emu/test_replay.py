@@ -6,7 +6,7 @@ from empire_emu.digests import without_wording
 from empire_formats import names
 from empire_formats.folder import read_folder
 from empire_formats.records import NOBODY, Country, TelegramHead
-from empire_port import command_loop
+from empire_port.visit import command_loop
 from support.scripts import FOUNDING, TWO_VISITS, WORLD, WORLDS, read_lines, visit, write_lines, write_script
 
 LOGGED_IN, CENSUS, MOVE = 6, 7, 8

@@ -2,9 +2,9 @@ import pytest
 
 from empire_formats.enums import SectorType, ShipType, Status
 from empire_formats.records import Fleet
-from empire_port import parse, scan
-from empire_port.cursor import Cursor
-from empire_port.player import Cancelled
+from empire_port.dialogue import parse, scan
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Cancelled
 from support.table import Table
 
 

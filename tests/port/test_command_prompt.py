@@ -1,9 +1,9 @@
 import pytest
 
 from empire_formats.enums import Status
+from empire_port.editions import ruleset
 from empire_port.events import LogTo
 from empire_port.manual import pages
-from empire_port.rulesets import ruleset
 from empire_port.text import Wording
 from support.table import Table
 

@@ -6,9 +6,9 @@ import pytest
 
 from empire_formats import names
 from empire_formats.enums import SectorType, ShipType
-from empire_port import post
 from empire_port.commands.deity.factors import GROUPS
-from empire_port.player import SHOWN_PASSWORD
+from empire_port.state import post
+from empire_port.state.player import SHOWN_PASSWORD
 from support.table import ETU, START, Table
 
 

@@ -9,11 +9,11 @@ from empire_formats.records import Country, Ship
 from empire_port import events, visit
 from empire_port.arithmetic import divide, remainder, s8, s16, s32
 from empire_port.chance import Generator, live_seed
+from empire_port.editions import ruleset
 from empire_port.engine import Engine
 from empire_port.events import Abort, Connect, HostLog, HostWrite, Line, Recover, Start
-from empire_port.files import Table as RecordTable
-from empire_port.rulesets import ruleset
-from empire_port.screen import Screen
+from empire_port.state.files import Table as RecordTable
+from empire_port.state.screen import Screen
 from support.table import START, Table
 
 ON_THE_ROAD = ("move c 0,0 40", "r")

@@ -7,8 +7,8 @@ import pytest
 from empire_formats import names
 from empire_formats.enums import Item, SectorType, ShipType
 from empire_formats.errors import EmpireError
-from empire_port.fixes import Fix
-from empire_port.rulesets import ruleset
+from empire_port.editions import ruleset
+from empire_port.state.fixes import Fix
 from support.table import Table
 
 SCENES = []

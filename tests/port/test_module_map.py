@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from empire_port.rulesets import ruleset
+from empire_port.editions import ruleset
 
 PAGE = (Path(__file__).parents[2] / "docs/module-map.md").read_text()
 SECTIONS = {

@@ -3,9 +3,9 @@ import pytest
 from empire_formats import names
 from empire_formats.enums import NewsType, Status
 from empire_formats.records import NOBODY
-from empire_port import post
 from empire_port.events import HostMessage
-from empire_port.roster import MOST_MESSAGES
+from empire_port.state import post
+from empire_port.state.roster import MOST_MESSAGES
 from support.table import START, Table
 
 

@@ -8,7 +8,7 @@ from empire_bridge.saves import convert, load
 from empire_bridge.store import Settings, create_game
 from empire_formats import names
 from empire_formats.folder import read_folder
-from empire_port import rulesets
+from empire_port import editions
 from empire_port.engine import Engine
 from empire_port.events import Cancel, HangUp, Recover
 from support.monkey import Monkey
@@ -20,9 +20,9 @@ MOST_TEXT = 2_000_000  # for one step; with the time limit on each test, this is
 
 
 @pytest.mark.parametrize("seed", range(GAMES))
-@pytest.mark.parametrize("rules", rulesets.NAMES)
+@pytest.mark.parametrize("rules", editions.NAMES)
 def test_no_play_breaks_the_game(rules, seed, tmp_path):
-    table = rich_table(seed, rulesets.ruleset(rules))
+    table = rich_table(seed, editions.ruleset(rules))
     monkey = Monkey(table, seed)
     mirror = {name: bytearray(data) for name, data in table.engine.files.snapshot().items()}
     for step in range(STEPS):
@@ -42,7 +42,7 @@ def test_no_play_breaks_the_game(rules, seed, tmp_path):
     create_game(tmp_path / "game.db", files, Settings(rules, clear_passwords=True))
     convert(tmp_path / "game.db", tmp_path / "game.json", to="json")
     assert load(tmp_path / "game.json").files == files
-    if rules == rulesets.DEFAULT:
+    if rules == editions.DEFAULT:
         convert(tmp_path / "game.db", tmp_path / "folder", to="amiga-2.0")
         exported = read_folder(tmp_path / "folder")
         # Where the deity has raised a counter past the end of its file, the export adds vacant records.
@@ -61,9 +61,9 @@ def keep_changes(mirror, engine, reply):
 
 
 @pytest.mark.parametrize("seed", range(GAMES // 3))
-@pytest.mark.parametrize("rules", rulesets.NAMES)
+@pytest.mark.parametrize("rules", editions.NAMES)
 def test_a_crash_at_any_question_ends_as_a_hang_up_would(rules, seed):
-    table = rich_table(seed, rulesets.ruleset(rules))
+    table = rich_table(seed, editions.ruleset(rules))
     monkey, engine = Monkey(table, seed), table.engine
     crashes = 0
     for _ in range(STEPS):
@@ -82,7 +82,7 @@ def test_a_crash_at_any_question_ends_as_a_hang_up_would(rules, seed):
 
 
 def test_a_recovered_client_leaves_under_the_name_that_it_has_now():
-    table = rich_table(0, rulesets.ruleset())
+    table = rich_table(0, editions.ruleset())
     alpha = table.sit()
     alpha.type("census")
     deity = table.sit(0)

@@ -6,8 +6,8 @@ import pytest
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import Sector
+from empire_port.dialogue.parse import Position
 from empire_port.events import Pause
-from empire_port.parse import Position
 from empire_port.rules.geography import defender_code
 from empire_port.rules.melee import defending_strength
 from support.table import Table

@@ -5,12 +5,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from empire_bridge.hosting.access import LocalAccess
-from empire_bridge.hosting.chores import do_chores
+from empire_bridge.games.timed_tasks import do_chores
 from empire_bridge.scripting.playing import play_script
 from empire_bridge.scripting.robots import found_robot, set_robots
 from empire_bridge.scripting.sandbox import Budget
 from empire_bridge.scripting.sources import Source, shipped
+from empire_bridge.seats.access import LocalAccess
 from empire_bridge.store import LiveGame, Settings, create_game
 from empire_formats import names
 from empire_formats.clock import SECONDS_PER_DAY

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from empire_bridge.away.hooks import current_date, hooks_of
-from empire_bridge.away.victory import victory_notice
-from empire_bridge.hosting.chores import do_chores, due_chores
+from empire_bridge.admin.script_commands import declare, describe_house_rules, set_house_rules
+from empire_bridge.games.timed_tasks import do_chores, due_chores
 from empire_bridge.scripting.calendar import next_year
-from empire_bridge.scripting.host_words import declare, describe_house_rules, set_house_rules
 from empire_bridge.scripting.house_files import Rules
 from empire_bridge.scripting.sources import Source
 from empire_bridge.store import check_journal, read_game_at
+from empire_bridge.turns.hooks import current_date, hooks_of
+from empire_bridge.turns.victory import victory_notice
 from empire_formats import names
 from empire_formats.errors import EmpireError
 from empire_formats.world import World

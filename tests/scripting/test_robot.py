@@ -2,7 +2,7 @@
 
 import pytest
 
-from empire_bridge.hosting.chores import do_chores
+from empire_bridge.games.timed_tasks import do_chores
 from empire_bridge.scripting import sources
 from empire_bridge.scripting.robots import found_robots_up_to
 from empire_bridge.store import check_journal

@@ -7,12 +7,13 @@ from email.message import EmailMessage
 from itertools import count
 from pathlib import Path
 
-from empire_bridge.away import desk, hosts_settings
-from empire_bridge.away.mail import post_office, rounds
-from empire_bridge.hosting.access import LocalAccess
-from empire_bridge.hosting.chores import do_chores
+from empire_bridge.games.timed_tasks import do_chores
+from empire_bridge.mail import exchange, post_office
+from empire_bridge.orders import submission
+from empire_bridge.seats.access import LocalAccess
 from empire_bridge.store import LiveGame
 from empire_bridge.store.live import local_time
+from empire_bridge.turns import settings
 from empire_formats import names
 from empire_formats.records import Country, Sector
 from empire_port.events import HOST, HostWrite
@@ -51,22 +52,26 @@ class Realm:
         do_chores(self.game)
 
     def host(self, name, setting=None):
-        return self.access.call(getattr(hosts_settings, name), setting=setting)
+        return self.access.call(getattr(settings, name), setting=setting)
 
     def order(self, text, country=1, remote=False):
         """All that the sender is told."""
-        receipt = self.access.call(desk.take_file, country=country, text=text, remote=remote)
-        return desk.tell(receipt, self.access.call(desk.follow, country=country, batch=receipt["batch"]))
+        receipt = self.access.call(submission.take_file, country=country, text=text, remote=remote)
+        return submission.tell(
+            receipt, self.access.call(submission.follow, country=country, batch=receipt["batch"])
+        )
 
     def report(self, country=1, date=None):
-        return self.access.call(desk.fetch_report, country=country, date=date)
+        return self.access.call(submission.fetch_report, country=country, date=date)
 
     def mail(self, message=None, anyone_may_join=False):
         """Deliver a message, or its body, and take all the mail that is then due."""
         if message is not None:
             data = letter(message) if isinstance(message, str) else message
-            self.said = rounds.take_message(self.access, data, GAME_ADDRESS, anyone_may_join=anyone_may_join)
-        due = rounds.answers_due(self.access)
+            self.said = exchange.take_message(
+                self.access, data, GAME_ADDRESS, anyone_may_join=anyone_may_join
+            )
+        due = exchange.answers_due(self.access)
         for each in due:
             self.access.call(post_office.mark_sent, key=each.key)
         return due

@@ -4,8 +4,8 @@ import re
 
 from empire_formats.enums import SectorType
 from empire_port.creation.maker import Maker
+from empire_port.editions import ruleset
 from empire_port.events import Request
-from empire_port.rulesets import ruleset
 from support.table import Table
 
 FIRST, LANGSTON = "amiga-1.0", "langston"

@@ -12,8 +12,8 @@ import threading
 import time
 from contextlib import contextmanager
 
-from empire_bridge.hosting.limits import Limits
-from empire_bridge.hosting.visitors import TurnedAway
+from empire_bridge.server.limits import Limits
+from empire_bridge.server.visitors import TurnedAway
 from empire_bridge.transports.listeners import add_listener_flags, listening
 from empire_port.events import Interrupt, Line, Pause, Prompt
 

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if os.name != "posix":
         raise EmpireError("a door needs a POSIX system; have the BBS call `empire serve --rlogin` instead")
-    from empire_bridge.hosting.remote_hub import reach_hub
+    from empire_bridge.server.remote_hub import reach_hub
     from empire_bridge.transports.door import inherited_socket, run_door
 
     settings = read_settings("door", args.settings)

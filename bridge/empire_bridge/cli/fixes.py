@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from empire_bridge.store import LiveGame
 from empire_formats.errors import EmpireError
-from empire_port.fixes import Fix, fixes_named
+from empire_port.state.fixes import Fix, fixes_named
 
 
 def add_fixes_flag(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 
-from empire_bridge.console.host_commands import CheckFailed, describe_commands, run_command
+from empire_bridge.admin.commands import CheckFailed, describe_commands, run_command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,14 +8,14 @@ import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from empire_bridge.away.mail import post_office, rounds
-from empire_bridge.away.mail.carriers import Carrier, NotSent, SmtpServer, by_smtp, into_maildir
-from empire_bridge.away.mail.letters import LARGEST_MESSAGE, is_address
-from empire_bridge.away.outbox import Outgoing
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
-from empire_bridge.hosting.access import Access, reach_game
-from empire_bridge.hosting.remote_access import ServerGone
+from empire_bridge.mail import exchange, post_office
+from empire_bridge.mail.delivery import Carrier, NotSent, SmtpServer, by_smtp, into_maildir
+from empire_bridge.mail.letters import LARGEST_MESSAGE, is_address
+from empire_bridge.orders.outbox import Outgoing
+from empire_bridge.seats.access import Access, reach_game
+from empire_bridge.seats.remote_access import ServerGone
 from empire_bridge.store import GameInUse, NotSaved
 from empire_bridge.store.database import require_file
 from empire_formats.errors import EmpireError
@@ -64,13 +64,13 @@ def run(args: argparse.Namespace) -> int:
     is_stored = False
     try:
         with (
-            rounds.one_round_at_a_time(args.game),
+            exchange.one_round_at_a_time(args.game),
             reach_game(args.game, original=args.original, sync=args.sync) as access,
         ):
-            for data in rounds.unread_messages(args.maildir) if args.maildir else piped:
-                print(rounds.take_message(access, data, args.sender, anyone_may_join=args.anyone_may_join))
+            for data in exchange.unread_messages(args.maildir) if args.maildir else piped:
+                print(exchange.take_message(access, data, args.sender, anyone_may_join=args.anyone_may_join))
             is_stored = True
-            if due := rounds.answers_due(access):
+            if due := exchange.answers_due(access):
                 _send(access, carrier, due)
     except (EmpireError, OSError) as error:
         if not (is_piped and (is_stored or isinstance(error, GameInUse | NotSaved | ServerGone | OSError))):

@@ -16,7 +16,7 @@ from empire_formats.clock import from_datetime
 from empire_formats.errors import EmpireError
 from empire_formats.records import NAME_MAX
 from empire_formats.typed_text import decode_typed
-from empire_port import rulesets
+from empire_port import editions
 from empire_port.creation.console import BadAnswer, Console
 from empire_port.creation.create import game_files, grow
 from empire_port.creation.maker import Maker
@@ -54,14 +54,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--seed", type=int, metavar="N", help="0 to 65535 (default: try some until one works)"
     )
     parser.add_argument("--clock", type=int, metavar="SECONDS", help="date the world, in seconds from 1978")
-    parser.add_argument("--rules", choices=rulesets.NAMES, default=rulesets.DEFAULT, help="the edition")
+    parser.add_argument("--rules", choices=editions.NAMES, default=editions.DEFAULT, help="the edition")
     parser.add_argument("--clear-passwords", action="store_true", help="store passwords as the original did")
     add_fixes_flag(parser)
     add_original_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    maker = rulesets.ruleset(args.rules).pick(Maker)(args.size)
+    maker = editions.ruleset(args.rules).pick(Maker)(args.size)
     _check(args, maker)
     wording = load_wording(args.original)
     now = _now() if args.clock is None else args.clock

@@ -6,11 +6,11 @@ import re
 import sys
 import time
 
-from empire_bridge.away import desk
-from empire_bridge.away.scrubbing import LARGEST_FILE, decode_orders
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
-from empire_bridge.hosting.access import Access, reach_game
+from empire_bridge.orders import submission
+from empire_bridge.orders.scrubbing import LARGEST_FILE, decode_orders
+from empire_bridge.seats.access import Access, reach_game
 from empire_formats.errors import EmpireError
 
 
@@ -41,13 +41,13 @@ def run(args: argparse.Namespace) -> int:
     with reach_game(args.game, original=args.original, sync=args.sync) as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)
-        country = access.call(desk.identify, who=args.country)
+        country = access.call(submission.identify, who=args.country)
         if args.withdraw:
-            print(f"Files withdrawn: {access.call(desk.withdraw, country=country)}.")
+            print(f"Files withdrawn: {access.call(submission.withdraw, country=country)}.")
         elif args.report is not None:
-            print(access.call(desk.fetch_report, country=country, date=_date(args.report)), end="")
+            print(access.call(submission.fetch_report, country=country, date=_date(args.report)), end="")
         elif args.check:
-            checked = access.call(desk.check_file, country=country, text=text)
+            checked = access.call(submission.check_file, country=country, text=text)
             print(*checked["problems"], f"Found {checked['count']}. Nothing was run.", sep="\n")
             return 1 if checked["problems"] else 0
         else:
@@ -71,7 +71,7 @@ def _date(typed: str) -> list[int] | None:
 
 
 def _submit(access: Access, country: int, text: str) -> str:
-    receipt = access.call(desk.take_file, country=country, text=text, remote=False)
-    while not (state := access.call(desk.follow, country=country, batch=receipt["batch"])):
+    receipt = access.call(submission.take_file, country=country, text=text, remote=False)
+    while not (state := access.call(submission.follow, country=country, batch=receipt["batch"])):
         time.sleep(0.05)
-    return desk.tell(receipt, state)
+    return submission.tell(receipt, state)

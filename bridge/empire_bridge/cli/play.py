@@ -8,7 +8,7 @@ from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console import first_run
 from empire_bridge.console.player import Player
-from empire_bridge.hosting.access import reach_game
+from empire_bridge.seats.access import reach_game
 
 
 def add_sync_flag(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ import sys
 
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
-from empire_bridge.hosting.access import reach_game
 from empire_bridge.scripting.playing import play_script
 from empire_bridge.scripting.sources import SHIPPED, Source, read_source, shipped
+from empire_bridge.seats.access import reach_game
 from empire_formats.errors import EmpireError
 
 

@@ -11,8 +11,8 @@ from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console import one_line
 from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
 from empire_bridge.console.host_console import start_console
-from empire_bridge.hosting.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
-from empire_bridge.hosting.server import running_hub
+from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
+from empire_bridge.server.process import running_hub
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
 from empire_bridge.transports.listeners import add_listener_flags, listening

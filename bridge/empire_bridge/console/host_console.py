@@ -8,7 +8,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from empire_bridge.console.host_commands import run_command
+from empire_bridge.admin.commands import run_command
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 from empire_port.discipline import printable

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 
-from empire_bridge.hosting.hub import Hub, log
-from empire_bridge.hosting.visitors import TurnedAway
+from empire_bridge.server.hub import Hub, log
+from empire_bridge.server.visitors import TurnedAway
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_bridge.transports.listeners import LISTENER_KINDS, listening

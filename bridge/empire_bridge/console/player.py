@@ -9,7 +9,7 @@ from empire_bridge.console.host_requests import HostRequests
 from empire_bridge.console.keyboards import Pipe, Terminal
 from empire_bridge.console.player_log import PlayerLog
 from empire_bridge.console.signals import Disconnected, Interrupted, Signals
-from empire_bridge.hosting.access import Answer, LineTooLong, LocalSeat, Seat
+from empire_bridge.seats.access import Answer, LineTooLong, LocalSeat, Seat
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError

@@ -13,7 +13,7 @@ from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, Edition, split_number
 from empire_formats.errors import EmpireError
 from empire_formats.logins import log_everyone_off, restore_logins
 from empire_formats.translation import SetAside, to_2_0, to_2_2w
-from empire_port.rulesets import ruleset
+from empire_port.editions import ruleset
 
 TimeChoice = Literal["auto", "now", "keep"]
 TIMES: tuple[str, ...] = get_args(TimeChoice)

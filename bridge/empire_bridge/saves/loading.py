@@ -17,7 +17,7 @@ from empire_formats.json_text import looks_like_json, parse_json
 from empire_formats.limits import MAX_CAPTURE_BYTES, MAX_JSON_BYTES
 from empire_formats.records import Country, Sector, Ship
 from empire_formats.world import World
-from empire_port import rulesets
+from empire_port import editions
 from empire_port.discipline import printable
 
 StrPath = str | os.PathLike[str]
@@ -113,8 +113,8 @@ def _checked(
 ) -> Save:
     # In a live game, and so in its JSON, the deity may have set a counter past the end of its file.
     counted, sector_types = settings is None, 0
-    if settings and settings.rules in rulesets.NAMES:
-        sector_types = len(rulesets.ruleset(settings.rules).sector_letters)
+    if settings and settings.rules in editions.NAMES:
+        sector_types = len(editions.ruleset(settings.rules).sector_letters)
     try:
         files, repairs = damage.salvage(found.files, edition, found.holes, counted, sector_types)
     except EmpireError as error:

@@ -6,17 +6,17 @@ from collections.abc import Callable, Generator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from empire_bridge.away import victory
-from empire_bridge.away.countries import write_field
-from empire_bridge.away.hooks import Date, Hooks
-from empire_bridge.away.schedule import read_progress
-from empire_bridge.away.telegrams import announce, send_telegram
 from empire_bridge.scripting import effects
 from empire_bridge.scripting.house_files import read_state
 from empire_bridge.scripting.sandbox import Budget, ScriptFailed, Stop, run_script
 from empire_bridge.scripting.sources import Source
+from empire_bridge.seats.countries import write_field
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
+from empire_bridge.turns import victory
+from empire_bridge.turns.hooks import Date, Hooks
+from empire_bridge.turns.schedule import read_progress
+from empire_bridge.turns.telegrams import announce, send_telegram
 from empire_formats.errors import EmpireError
 from empire_formats.records import TELEGRAM_MAX
 from empire_port.events import HOST, HostLog

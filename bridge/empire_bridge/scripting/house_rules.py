@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Generator
 from functools import cached_property
 
-from empire_bridge.away.hooks import Date, Hooks
-from empire_bridge.away.schedule import read_progress
 from empire_bridge.scripting import effects, house_calls
 from empire_bridge.scripting.calendar import SECOND_SLOWDOWN, SLOWDOWN, next_year
 from empire_bridge.scripting.house_files import Rules, State, read_rules, read_state, write
 from empire_bridge.store import LiveGame
+from empire_bridge.turns.hooks import Date, Hooks
+from empire_bridge.turns.schedule import read_progress
 
 _MOST_WAITING_MESSAGES = 50
 

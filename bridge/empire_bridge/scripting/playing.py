@@ -6,17 +6,17 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from empire_bridge.away.dialogue import before_prompt
-from empire_bridge.console.host_jobs import find_country
-from empire_bridge.hosting.access import Access, Seat
-from empire_bridge.hosting.jobs import Owner, job
-from empire_bridge.hosting.remote_access import ServerGone
+from empire_bridge.admin.jobs import find_country
 from empire_bridge.scripting import reports
 from empire_bridge.scripting.sandbox import Budget, Paced, ScriptFailed, Stop, finish, run_script
 from empire_bridge.scripting.sources import Source
+from empire_bridge.seats.access import Access, Seat
+from empire_bridge.seats.dialogue import before_prompt
+from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.seats.remote_access import ServerGone
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
-from empire_port import rulesets
+from empire_port import editions
 from empire_port.discipline import printable
 from empire_port.events import EndOfFile, Line
 
@@ -52,7 +52,7 @@ def brief(owner: Owner, who: str, script: str) -> Briefing:
     game = owner.game
     country, rules = find_country(game, who), game.engine.rules
     memory = game.notes.get(_MEMORY, f"{country} {script}")
-    return Briefing(country, rules.columns_first, rules.name == rulesets.DEFAULT, memory)
+    return Briefing(country, rules.columns_first, rules.name == editions.DEFAULT, memory)
 
 
 @job

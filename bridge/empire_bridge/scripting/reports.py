@@ -10,7 +10,7 @@ from empire_formats.enums import SECTOR_LETTERS, SHIP_LETTERS, Item, SectorType,
 from empire_formats.records import NO_DEFENDER, NO_DELIVERY
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.stock import bundle_size
-from empire_port.terms import ship_name
+from empire_port.state.terms import ship_name
 
 Table = dict[str, Any]
 

@@ -6,15 +6,15 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 
-from empire_bridge.hosting.access import LocalSeat
-from empire_bridge.hosting.chores import ROBOTS
-from empire_bridge.hosting.jobs import Owner, job
+from empire_bridge.games.timed_tasks import ROBOTS
+from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame, NotSaved
 from empire_bridge.store.plain_text import plain_line
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_formats.records import NAME_MAX
-from empire_port import rulesets
+from empire_port import editions
 from empire_port.events import HOST, Connect, HangUp, HostLog, Line
 
 VERSION = 1
@@ -32,8 +32,8 @@ def robots_of(game: LiveGame) -> list[int]:
 
 
 def set_robots(game: LiveGame, numbers: list[int]) -> None:
-    if numbers and game.engine.rules.name != rulesets.DEFAULT:
-        raise EmpireError(f"The robot knows only the {rulesets.DEFAULT} rules.")
+    if numbers and game.engine.rules.name != editions.DEFAULT:
+        raise EmpireError(f"The robot knows only the {editions.DEFAULT} rules.")
     extras = {key: value for key, value in game.settings.extras.items() if key != ROBOTS}
     if numbers:
         extras[ROBOTS] = {"version": VERSION, "countries": sorted(set(numbers))}

@@ -12,8 +12,8 @@ import empire_port
 from empire_bridge.store.database import Damage
 from empire_bridge.store.settings import Settings
 from empire_formats.errors import EmpireError
+from empire_port.editions import ruleset
 from empire_port.engine import Engine
-from empire_port.rulesets import ruleset
 from empire_port.text import Wording
 
 

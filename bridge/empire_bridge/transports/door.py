@@ -11,7 +11,7 @@ import termios
 import tty
 from collections.abc import Iterator
 
-from empire_bridge.hosting.visitors import Gate, Origin
+from empire_bridge.server.visitors import Gate, Origin
 from empire_bridge.transports import telnet
 from empire_bridge.transports.drop_file import DropFile
 from empire_bridge.transports.links import Call, Descriptors, Link

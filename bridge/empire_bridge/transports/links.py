@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from typing import Protocol
 
-from empire_bridge.hosting.visitors import Gate
+from empire_bridge.server.visitors import Gate
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.transports.terminal import Terminal
 

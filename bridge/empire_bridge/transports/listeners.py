@@ -6,7 +6,7 @@ import contextlib
 import os
 from collections.abc import AsyncIterator, Callable
 
-from empire_bridge.hosting.hub import Hub
+from empire_bridge.server.hub import Hub
 from empire_bridge.transports.serial_line import Port, SerialLine
 from empire_bridge.transports.settings import LineSettings, read_address, read_listener
 from empire_bridge.transports.sockets import Callers, RawConnection, RloginConnection, TelnetConnection

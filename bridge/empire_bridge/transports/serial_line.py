@@ -6,7 +6,7 @@ import logging
 from dataclasses import replace
 from typing import Protocol
 
-from empire_bridge.hosting.visitors import Gate, Origin
+from empire_bridge.server.visitors import Gate, Origin
 from empire_bridge.transports import framing
 from empire_bridge.transports.links import Call, Link
 from empire_bridge.transports.settings import LineSettings

@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 from typing import cast
 
-from empire_bridge.hosting.limits import USUAL_CONNECTIONS_PER_ADDRESS
-from empire_bridge.hosting.visitors import Gate, Origin
+from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS
+from empire_bridge.server.visitors import Gate, Origin
 from empire_bridge.transports import framing, telnet
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.transports.terminal import Terminal

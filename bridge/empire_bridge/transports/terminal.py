@@ -8,10 +8,10 @@ import asyncio
 import logging
 from collections.abc import Sequence
 
-from empire_bridge.hosting.visitors import Gate, Keyboard, Origin, TurnedAway
+from empire_bridge.server.visitors import Gate, Keyboard, Origin, TurnedAway
 from empire_bridge.store.plain_text import prompt_words
 from empire_bridge.transports import framing
-from empire_bridge.transports.outflow import Outflow, Wire
+from empire_bridge.transports.output_queue import Outflow, Wire
 from empire_bridge.transports.settings import LineSettings
 from empire_port.discipline import Discipline, OriginalDiscipline
 from empire_port.events import Interrupt, Line, Pause, Prompt

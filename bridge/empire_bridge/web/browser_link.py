@@ -12,8 +12,8 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from empire_bridge.hosting.limits import Limits
-from empire_bridge.hosting.visitors import Gate, Keyboard, Origin, Screen, Typed
+from empire_bridge.server.limits import Limits
+from empire_bridge.server.visitors import Gate, Keyboard, Origin, Screen, Typed
 from empire_port.discipline import printable
 from empire_port.events import Line, Pause, Prompt
 

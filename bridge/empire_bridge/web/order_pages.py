@@ -6,7 +6,7 @@ from html import escape
 
 from aiohttp import web
 
-from empire_bridge.away.hooks import Date
+from empire_bridge.turns.hooks import Date
 from empire_port.discipline import printable
 
 _REPORT = re.compile(r"reports/[A-Za-z0-9%._~-]+/-?[0-9]+/[0-9]+")

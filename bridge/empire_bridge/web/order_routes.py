@@ -6,13 +6,13 @@ from functools import cache
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from empire_bridge.hosting.hub import Hub
+from empire_bridge.server.hub import Hub
 
 
 def add_order_routes(app: web.Application, hub: Hub, address_of: Callable[[web.Request], str]) -> None:
     @cache
     def desk() -> Handler:
-        from empire_bridge.web.order_desk import OrderDesk
+        from empire_bridge.web.order_handlers import OrderDesk
 
         return OrderDesk(hub, address_of).answer
 

@@ -10,8 +10,8 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from empire_bridge.hosting.hub import Hub
-from empire_bridge.hosting.visitors import Origin
+from empire_bridge.server.hub import Hub
+from empire_bridge.server.visitors import Origin
 from empire_bridge.transports.links import Call
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.web import guards

@@ -2,11 +2,9 @@
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import UNASSIGNED, Ship
-from empire_port import ask, post
 from empire_port.arithmetic import s16
-from empire_port.fixes import Fix
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.battle import SIDES, fight_for
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
 from empire_port.rules.geography import relative, squared_distance
@@ -15,8 +13,11 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo
 from empire_port.rules.weather import STORM, pressure_at
-from empire_port.terms import ship_name
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Player
+from empire_port.state.terms import ship_name
+from empire_port.state.variants import varies
 
 _NO_BEACH = {SectorType.SANCTUARY: "can't assault sanctuaries", SectorType.SEA: "can't assault water"}
 

@@ -1,18 +1,19 @@
 """`attack`: taking a sector from the four next to it."""
 
 from empire_formats.enums import Item, NewsType, SectorType, Status
-from empire_port import ask, post
 from empire_port.arithmetic import divide, u16
 from empire_port.commands.route import DOWN, LEFT, RIGHT, UP
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.battle import fight_for
 from empire_port.rules.geography import as_seen_by
 from empire_port.rules.melee import Party, attacking_strength, marching_cost
 from empire_port.rules.sector_update import access_sector, update_sector
 from empire_port.rules.stock import set_stock, stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
-from empire_port.terms import sector_name
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_name
 
 
 async def attack(player: Player) -> None:

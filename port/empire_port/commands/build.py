@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 from empire_formats.enums import SHIP_LETTERS, Item, SectorType, ShipType
 from empire_formats.records import UNASSIGNED, Sector, Ship
-from empire_port import ask, scan
 from empire_port.arithmetic import s16, u16
-from empire_port.cursor import Cursor
-from empire_port.fixes import Fix
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, scan
 from empire_port.rules.credit import add_money
 from empire_port.rules.geography import absolute
 from empire_port.rules.numbering import take_number
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors
-from empire_port.terms import ship_name
-from empire_port.variants import varies
+from empire_port.state.cursor import Cursor
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import ship_name
+from empire_port.state.variants import varies
 
 _SPAN_PRODUCTION = 127
 _LAUNCH_EFFICIENCY = 50

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from empire_formats.enums import Item, NewsType, ShipType, Status
 from empire_formats.records import Sector, Ship
-from empire_port import ask, parse
 from empire_port.arithmetic import min_u16, u16
 from empire_port.commands.mooring import in_storm, own_ship, visit_harbor
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, parse
 from empire_port.rules.damage import ship_index
 from empire_port.rules.geography import abandon
 from empire_port.rules.market import GOODS
@@ -22,8 +21,9 @@ from empire_port.rules.stock import (
     stock,
 )
 from empire_port.rules.territory import count_own_sectors, is_deserted
-from empire_port.terms import item_name, ship_name
-from empire_port.variants import varies
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import item_name, ship_name
+from empire_port.state.variants import varies
 
 _NEVER_TENDED = {
     ShipType.CARRIER: "carriers",

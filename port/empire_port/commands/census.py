@@ -5,11 +5,11 @@ from operator import mul
 from empire_formats.clock import format_time
 from empire_formats.enums import SECTOR_LETTERS, Item, SectorType
 from empire_formats.records import NO_DEFENDER, Sector
-from empire_port import scan
 from empire_port.arithmetic import u8, u16
-from empire_port.player import Player
+from empire_port.dialogue import scan
 from empire_port.rules.stock import bundle_size
-from empire_port.terms import sector_letter
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_letter
 
 _HEADING = "  cmsgpob des eff min gold mob civl mil   sh  gun  pl  ore bar prod\n"
 _DIRECTION_DIGITS = b"01234567".ljust(256)

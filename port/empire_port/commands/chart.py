@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from empire_port.arithmetic import divide, remainder, s16, u8
-from empire_port.parse import Box
-from empire_port.player import Player
+from empire_port.dialogue.parse import Box
+from empire_port.state.player import Player
 
 
 class Chart:

@@ -2,11 +2,12 @@
 
 from empire_formats.enums import Status
 from empire_formats.records import NOBODY
-from empire_port import ask, post
 from empire_port.arithmetic import u16
 from empire_port.commands import telegrams
 from empire_port.commands.editor import compose
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.state import post
+from empire_port.state.player import Player
 
 
 async def message(player: Player) -> None:

@@ -5,15 +5,16 @@ from string import ascii_lowercase, ascii_uppercase
 from empire_formats.clock import format_time
 from empire_formats.enums import NewsType, Notify, Relation, Status
 from empire_formats.records import NAME_MAX
-from empire_port import ask, post
 from empire_port.arithmetic import s32
 from empire_port.commands.sectors import describe_realm
-from empire_port.connect_time import start_clock
-from empire_port.login import check_password, mark_logged_on, new_password
-from empire_port.player import Player
+from empire_port.dialogue import ask
 from empire_port.rules.plague import plague_factor
 from empire_port.rules.transport import country_technology_factor
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.variants import varies
+from empire_port.visit.connect_time import start_clock
+from empire_port.visit.login import check_password, mark_logged_on, new_password
 
 _HEADING = " last access              time  BTU's   status    country name\n"
 _STATUSES = {

@@ -2,13 +2,13 @@
 
 from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port import ask, scan
 from empire_port.arithmetic import u16
-from empire_port.player import Player
+from empire_port.dialogue import ask, scan
 from empire_port.rules.geography import absolute
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import set_stock, sink_span, stock
-from empire_port.terms import sector_name
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_name
 
 _PERMANENT = (SectorType.MOUNTAIN, SectorType.SEA, SectorType.BRIDGE_SPAN)
 _DEITY_MADE = (*_PERMANENT, SectorType.SANCTUARY)

@@ -1,8 +1,8 @@
 """Declaring how one country stands toward another."""
 
 from empire_formats.enums import NewsType, Relation
-from empire_port import ask
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.state.player import Player
 
 _RELATIONS = {"neutrality": Relation.NEUTRAL, "alliance": Relation.ALLIED, "war": Relation.WAR}
 _DECLARATIONS = {

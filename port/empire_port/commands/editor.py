@@ -5,7 +5,7 @@ import re
 from empire_formats import names
 from empire_formats.records import TELEGRAM_MAX
 from empire_port.arithmetic import u16
-from empire_port.player import Player
+from empire_port.state.player import Player
 
 LONGEST_TEXT = TELEGRAM_MAX - 1
 _LINE_NUMBER = re.compile(r".[^0-9]*([0-9]+) *", re.DOTALL)

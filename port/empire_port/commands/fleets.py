@@ -2,18 +2,18 @@
 
 from empire_formats.enums import Status
 from empire_formats.records import FLEET_LETTERS, FLEET_MAX, NO_FLEET, UNASSIGNED, Fleet, Ship
-from empire_port import ask, scan
 from empire_port.arithmetic import s16, u16
 from empire_port.commands.mooring import own_ship, visit_harbor
-from empire_port.fixes import Fix
-from empire_port.player import Player
+from empire_port.dialogue import ask, scan
 from empire_port.rules.credit import add_money
 from empire_port.rules.damage import ship_index
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.numbering import take_number
 from empire_port.rules.ship_update import access_ship, update_ship
-from empire_port.terms import ship_name
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Player
+from empire_port.state.terms import ship_name
 
 
 def ships(player: Player) -> None:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import Sector, Ship
-from empire_port import ask
 from empire_port.arithmetic import s8
 from empire_port.commands.flight import fly_route
 from empire_port.commands.landing import Squadron
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import CREW_PER_PLANE, flying_range, fuel_up
 from empire_port.rules.geography import abandon, relative
 from empire_port.rules.sector_update import access_sector
@@ -18,6 +17,7 @@ from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
 from empire_port.rules.transport import country_technology_factor
+from empire_port.state.player import Cancelled, Player
 
 
 class _Hangar(NamedTuple):

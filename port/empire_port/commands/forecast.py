@@ -5,14 +5,14 @@ from dataclasses import replace
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector
 from empire_formats.world import World
-from empire_port import ask, scan
 from empire_port.commands.chart import Chart, character, square_around
-from empire_port.player import Player
+from empire_port.dialogue import ask, scan
 from empire_port.rules.geography import absolute, relative, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import WORKING_EFFICIENCY, stock
 from empire_port.rules.transport import technology_factor
 from empire_port.rules.weather import advance_weather, pressure
+from empire_port.state.player import Player
 
 _FURTHEST_AHEAD = 127
 _REACH_PER_POINT = 70  # thousandths of a sector, for each point of efficiency

@@ -6,10 +6,9 @@ from typing import Self
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import Sector, Ship
-from empire_port import ask, post
 from empire_port.commands.designate import collapse_spans
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules import artillery
 from empire_port.rules.aircraft import CREW_PER_GUN
 from empire_port.rules.damage import SINKING_EFFICIENCY, Weapon, attack_ship, damage_sector, damage_ship
@@ -18,7 +17,9 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship, update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, stock
 from empire_port.rules.transport import country_technology_factor, technology_factor
-from empire_port.terms import ship_name
+from empire_port.state import post
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import ship_name
 
 _UNARMED = {
     ShipType.FREIGHTER: "freighters can't fire guns",

@@ -1,10 +1,10 @@
 """What anyone may know of the world's settings."""
 
 from empire_formats.clock import format_time
-from empire_port import parse
 from empire_port.commands.deity import factors
 from empire_port.commands.deity.form import Form
-from empire_port.player import Player
+from empire_port.dialogue import parse
+from empire_port.state.player import Player
 
 
 async def info(player: Player) -> None:

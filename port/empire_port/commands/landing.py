@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import Sector, Ship
-from empire_port import ask, post
 from empire_port.arithmetic import min_s16, min_u16, s8, u8, u16
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import (
     CREW_PER_PLANE,
     crash_damage,
@@ -24,7 +23,9 @@ from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, cargo, 
 from empire_port.rules.territory import hand_over
 from empire_port.rules.transport import country_technology_factor
 from empire_port.rules.travel import weather_at
-from empire_port.terms import sector_name
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_name
 
 
 @dataclass

@@ -3,8 +3,7 @@
 from empire_formats.clock import format_time
 from empire_formats.enums import LoanState, NewsType, Status
 from empire_formats.records import Loan
-from empire_port import ask, parse, post
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, parse
 from empire_port.rules import credit
 from empire_port.rules.geography import as_seen_by
 from empire_port.rules.neighbours import neighbour_of
@@ -12,7 +11,9 @@ from empire_port.rules.numbering import take_number
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors, hand_over
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.variants import varies
 
 _MOST_RATE = _MOST_DAYS = 127
 

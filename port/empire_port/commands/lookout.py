@@ -3,17 +3,17 @@
 from empire_formats.enums import ShipType
 from empire_formats.records import Ship
 from empire_formats.world import World
-from empire_port import ask
 from empire_port.arithmetic import divide, s16, u16, u32
 from empire_port.commands.mooring import own_ship
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import DIRECTIONS, absolute, relative, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.weather import STORM, pressure_at
-from empire_port.terms import sector_name, ship_name
-from empire_port.variants import varies
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_name, ship_name
+from empire_port.state.variants import varies
 
 _RANGE_FROM_LAND = 40
 _HAVE_SONAR = (ShipType.DESTROYER, ShipType.SUBMARINE)

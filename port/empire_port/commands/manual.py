@@ -1,10 +1,10 @@
 """The command list, `help`, `doc` and `log`."""
 
+from empire_port.dialogue.pages import show_page
 from empire_port.events import LogTo
 from empire_port.manual import pages
-from empire_port.pages import show_page
-from empire_port.player import Player
-from empire_port.rulesets.command import Command
+from empire_port.state.command import Command
+from empire_port.state.player import Player
 
 _COLUMN_WIDTH = 25
 _SAME_TOPIC = {"?": "commands", "list": "commands", "empcre": "hosting", "seremp": "hosting"}

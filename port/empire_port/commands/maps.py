@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from empire_formats import names
 from empire_formats.enums import SECTOR_LETTERS, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port import ask, scan
 from empire_port.commands.chart import Chart
-from empire_port.conditions import Conditions, sector_matches
-from empire_port.parse import Box
-from empire_port.player import Player
-from empire_port.terms import sector_letter
+from empire_port.dialogue import ask, scan
+from empire_port.dialogue.conditions import Conditions, sector_matches
+from empire_port.dialogue.parse import Box
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_letter
 
 _WIDEST_MAP = 516
 _OFFSETS = {field.name: field.offset for field in Sector.codec.fields()}

@@ -2,11 +2,11 @@
 
 from empire_formats.enums import SectorType
 from empire_formats.records import Sector, Ship
-from empire_port.player import Player
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.geography import relative
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.weather import STORM, pressure_at
+from empire_port.state.player import Player
 
 
 def own_ship(player: Player, number: int, refusal: str = "war.not_your_ship") -> bool:

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 from empire_formats.enums import Item, NewsType, SectorType, Status
 from empire_formats.records import Sector
-from empire_port import ask
 from empire_port.arithmetic import u16
 from empire_port.commands.route import END, VIEW, Next, follow, read_heading, take_order
-from empire_port.fixes import Fix
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.geography import abandon
 from empire_port.rules.plague import HEALTHY, INFECTIOUS, infect
@@ -25,8 +23,10 @@ from empire_port.rules.stock import (
 from empire_port.rules.territory import count_own_sectors, hand_over, is_deserted, set_own_status
 from empire_port.rules.transport import load_cost
 from empire_port.rules.travel import overland_cost, weather_at
-from empire_port.terms import item_name, sector_name
-from empire_port.variants import varies
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import item_name, sector_name
+from empire_port.state.variants import varies
 
 _PEOPLE = (Item.CIVILIANS, Item.MILITARY)
 _OPEN_TO_ALL = (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN)

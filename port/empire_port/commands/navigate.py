@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import NO_FLEET, UNASSIGNED, Sector, Ship
-from empire_port import ask
 from empire_port.arithmetic import divide, s8, s16
 from empire_port.commands.route import END, VIEW, Heading, Next, follow, read_heading, take_order
-from empire_port.cursor import Cursor
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.damage import count_ships, damage_ship, ship_index
 from empire_port.rules.fleet_membership import fleet_number
@@ -20,8 +18,10 @@ from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock, stock
 from empire_port.rules.transport import sailing_cost
 from empire_port.rules.travel import cost_in_weather, weather_at
 from empire_port.rules.weather import HURRICANE
-from empire_port.terms import sector_name, ship_name
-from empire_port.variants import varies
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_name, ship_name
+from empire_port.state.variants import varies
 
 _MOST_SHIPS = 32
 _OPEN_WATER = (SectorType.SEA, SectorType.BRIDGE_SPAN)

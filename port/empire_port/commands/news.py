@@ -8,12 +8,13 @@ from empire_formats import names
 from empire_formats.clock import format_time
 from empire_formats.enums import NewsType
 from empire_formats.records import News, TelegramHead
-from empire_port import parse, post
 from empire_port.arithmetic import u32
-from empire_port.game import day_length
-from empire_port.pages import show_file
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import parse
+from empire_port.dialogue.pages import show_file
 from empire_port.rules import press
+from empire_port.state import post
+from empire_port.state.game import day_length
+from empire_port.state.player import Cancelled, Player
 
 _LINKS = ("Meanwhile", "On the other hand", "At the same time", "Although")
 _NEWS_PAGES = (1, 2, 3)

@@ -6,12 +6,12 @@ from empire_formats import names
 from empire_formats.clock import format_time
 from empire_formats.enums import ShipType, Status
 from empire_formats.records import COUNTRY_MAX, PowerEntry, PowerHead
-from empire_port import ask
 from empire_port.arithmetic import divide, s32, u32
 from empire_port.commands.census import quantities
-from empire_port.fixes import Fix
-from empire_port.player import Cancelled, Player
-from empire_port.variants import varies
+from empire_port.dialogue import ask
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.variants import varies
 
 _HEADING = " sect    civ    mil    sh   gun  pl  bar   % ship    $     pow  country\n" + "-" * 75 + "\n"
 

@@ -5,15 +5,15 @@ from itertools import product
 
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port import ask, parse, scan
 from empire_port.arithmetic import divide, s16, u16, u32
 from empire_port.commands.sectors import each_or_complain
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, parse, scan
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import MOST_BUNDLES, bundle_size, set_stock, stock
-from empire_port.terms import sector_name
-from empire_port.variants import varies
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import sector_name
+from empire_port.state.variants import varies
 
 _CONTRACTORS = (
     SectorType.SHELL_INDUSTRY,

@@ -2,16 +2,16 @@
 
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
-from empire_port import ask
 from empire_port.arithmetic import s16, u16, u32
 from empire_port.commands.chart import Chart, square_around
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import relative, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.transport import technology_factor
-from empire_port.terms import sector_letter, ship_letter, ship_name
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
 _LONGEST_REACH = 20
 _SCREEN_WIDTH = 2 * _LONGEST_REACH + 1

@@ -4,9 +4,9 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from empire_port.arithmetic import s16
-from empire_port.cursor import Cursor
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue.parse import Position
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Player
 
 VIEW = ("v", "5")
 END = ("e", ".")

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 from empire_formats.enums import NewsType, SectorType, Status
 from empire_formats.records import NO_DEFENDER, Realm, Sector
-from empire_port import ask, parse, post, scan
 from empire_port.arithmetic import s16, u16
-from empire_port.cursor import Cursor
-from empire_port.login import check_password
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, parse, scan
+from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import as_seen_by, defender_code, defender_of
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.territory import count_own_sectors, hand_over, set_own_status
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.variants import varies
+from empire_port.visit.login import check_password
 
 _FURTHEST_DEFENDER = 7
 

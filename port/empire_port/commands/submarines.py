@@ -2,10 +2,9 @@
 
 from empire_formats.enums import Item, SectorType, ShipType
 from empire_formats.records import UNASSIGNED, Ship
-from empire_port import ask
 from empire_port.arithmetic import min_u16
 from empire_port.commands.mooring import own_ship
-from empire_port.player import Player
+from empire_port.dialogue import ask
 from empire_port.rules import undersea
 from empire_port.rules.damage import (
     Weapon,
@@ -19,6 +18,7 @@ from empire_port.rules.fleet_membership import fleet_number
 from empire_port.rules.geography import squared_distance
 from empire_port.rules.ship_update import access_ship, update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
+from empire_port.state.player import Player
 
 
 async def mine(player: Player) -> None:

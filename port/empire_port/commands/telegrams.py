@@ -4,10 +4,11 @@ from empire_formats import names
 from empire_formats.clock import format_time
 from empire_formats.enums import NewsType, Status
 from empire_formats.records import NOBODY, TelegramHead
-from empire_port import ask, parse, post
 from empire_port.commands.editor import compose
-from empire_port.fixes import Fix
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, parse
+from empire_port.state import post
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Cancelled, Player
 
 _MOST_RECIPIENTS = 100
 

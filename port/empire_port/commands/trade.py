@@ -3,15 +3,16 @@
 from empire_formats.clock import format_time
 from empire_formats.enums import Item, NewsType, OfferState, SectorType
 from empire_formats.records import UNASSIGNED, Offer, Sector, Ship
-from empire_port import ask, parse, post
 from empire_port.arithmetic import min_s16, u16
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import ask, parse
 from empire_port.rules import market
 from empire_port.rules.credit import add_money
 from empire_port.rules.geography import absolute, relative
 from empire_port.rules.numbering import take_number
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, production_cost, set_stock, stock
-from empire_port.terms import dimes, item_name, ship_name
+from empire_port.state import post
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import dimes, item_name, ship_name
 
 _KINDS = {"naval": OfferState.SHIP, "land": OfferState.SECTOR}
 

@@ -4,10 +4,10 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, min_u16, u16
-from empire_port.player import Player
 from empire_port.rules.damage import surviving
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM
+from empire_port.state.player import Player
 
 CREW_PER_PLANE = 2
 CREW_PER_GUN = 5

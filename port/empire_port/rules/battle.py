@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from empire_formats.enums import Item, NewsType, Status
-from empire_port import post
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue.parse import Position
 from empire_port.rules.artillery import can_fire, covering_fire, defensive_shot
 from empire_port.rules.damage import surviving
 from empire_port.rules.geography import as_seen_by
 from empire_port.rules.melee import Party, Purse, defending_strength, draw_garrison, fight_on_land
 from empire_port.rules.stock import round_to_etu, set_stock, stock
 from empire_port.rules.territory import count_own_sectors, hand_over, lose_sector
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.variants import varies
 
 SIDES = 4
 

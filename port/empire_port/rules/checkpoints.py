@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from empire_formats.records import Sector
-from empire_port import parse
-from empire_port.fixes import Fix
-from empire_port.player import Cancelled, Player
+from empire_port.dialogue import parse
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Cancelled, Player
 
 
 async def passes_checkpoint(player: Player, row: int, column: int, sector: Sector) -> bool:

@@ -5,15 +5,15 @@ from enum import Enum
 from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import Sector, Ship
 from empire_formats.world import World
-from empire_port import post
 from empire_port.arithmetic import u16
-from empire_port.player import Player
 from empire_port.rules.fleet_membership import remove_from_fleet
 from empire_port.rules.geography import abandon, absolute_index
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import set_cargo, set_stock, sink_span, stock
 from empire_port.rules.territory import is_deserted, lose_sector
-from empire_port.terms import ship_name
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.terms import ship_name
 
 SINKING_EFFICIENCY = 20  # below this a ship sinks and a bridge falls
 

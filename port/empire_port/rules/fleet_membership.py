@@ -1,7 +1,7 @@
 """Which fleet a ship sails in."""
 
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Country, Ship
-from empire_port.player import Player
+from empire_port.state.player import Player
 
 
 def fleet_number(country: Country, letter: str) -> int:

@@ -3,8 +3,8 @@
 from empire_formats.records import NO_DEFENDER, Country, Sector
 from empire_formats.world import World
 from empire_port.arithmetic import s16, u8
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue.parse import Position
+from empire_port.state.player import Player
 
 # Row and column steps, clockwise from up.
 DIRECTIONS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))

@@ -4,11 +4,11 @@ from empire_formats.enums import Item, OfferState
 from empire_formats.records import Offer, Sector, Ship
 from empire_formats.world import World
 from empire_port.arithmetic import u16, u32
-from empire_port.fixes import Fix
-from empire_port.game import Game
-from empire_port.player import Player
 from empire_port.rules.geography import absolute_index
 from empire_port.rules.stock import production_cost
+from empire_port.state.fixes import Fix
+from empire_port.state.game import Game
+from empire_port.state.player import Player
 
 GOODS = (Item.SHELLS, Item.GUNS, Item.PLANES, Item.ORE, Item.BARS)
 HIGHEST_PRICE = 127  # dollars a ton for a ship; for goods, dimes for each production unit in one

@@ -8,10 +8,10 @@ from empire_formats.enums import SectorType
 from empire_formats.records import Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, s16, u16
-from empire_port.fixes import Fix
-from empire_port.player import Player
 from empire_port.rules.stock import MOST_BUNDLES
-from empire_port.variants import varies
+from empire_port.state.fixes import Fix
+from empire_port.state.player import Player
+from empire_port.state.variants import varies
 
 _LONGEST_PAUSE = 20
 _ATTACKER_DIED, _PARTY_WIPED_OUT, _DEFENDER_DIED = "@", "*", "!"

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from empire_port.arithmetic import u16
-from empire_port.player import Player
+from empire_port.state.player import Player
 
 
 def take_number(

@@ -4,9 +4,9 @@ from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import Country, Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, u8, u16, u32
-from empire_port.player import Player
 from empire_port.rules.geography import abandon
 from empire_port.rules.shift import Shift
+from empire_port.state.player import Player
 
 HEALTHY, INCUBATING, INFECTIOUS, DEADLY = range(4)
 

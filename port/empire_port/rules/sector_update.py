@@ -5,14 +5,14 @@ from empire_formats.enums import Item, NewsType, SectorType, Status
 from empire_formats.records import Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, lesser, min_u16, s32, u8, u16, u32
-from empire_port.player import Accounts, Player
 from empire_port.rules.deliveries import make_deliveries
 from empire_port.rules.industry import INDUSTRIES
 from empire_port.rules.plague import run_plague
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, sink_span
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
-from empire_port.variants import usual, varies
+from empire_port.state.player import Accounts, Player
+from empire_port.state.variants import usual, varies
 
 LONGEST_ABSENCE = 14 * SECONDS_PER_DAY  # after this, all the time since the last update is lost
 _LONGEST_SHIFT = 256

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from empire_formats.records import Country, Sector
-from empire_port import post
-from empire_port.player import Accounts, Player
 from empire_port.rules.geography import as_seen_by
+from empire_port.state import post
+from empire_port.state.player import Accounts, Player
 
 
 @dataclass(slots=True)

@@ -3,16 +3,16 @@
 from empire_formats.enums import NewsType, ShipType
 from empire_formats.records import UNASSIGNED, Ship
 from empire_formats.world import World
-from empire_port import post
 from empire_port.arithmetic import min_s16, s8, u8, u16, u32
-from empire_port.player import Player
 from empire_port.rules.fleet_membership import remove_from_fleet
 from empire_port.rules.geography import absolute_index
 from empire_port.rules.sector_update import LONGEST_ABSENCE
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
-from empire_port.terms import ship_name
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.terms import ship_name
+from empire_port.state.variants import varies
 
 _SHORTEST_SHIFT = 3
 _WEAKEST_AFLOAT = 20

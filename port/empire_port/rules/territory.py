@@ -3,8 +3,8 @@
 from empire_formats.enums import Item, NewsType, Status
 from empire_formats.records import Country, Sector
 from empire_port.arithmetic import u16
-from empire_port.player import Player
 from empire_port.rules.geography import abandon
+from empire_port.state.player import Player
 
 
 def is_deserted(sector: Sector) -> bool:

@@ -4,9 +4,9 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector, Ship
 from empire_formats.world import World
 from empire_port.arithmetic import u16, u32
-from empire_port.player import Player
 from empire_port.rules.stock import bundle_size
-from empire_port.variants import varies
+from empire_port.state.player import Player
+from empire_port.state.variants import varies
 
 
 def load_cost(world: World, source: SectorType, item: Item, quantity: int) -> int:

@@ -1,11 +1,11 @@
 """What one step of a journey costs. Mobility and fuel are in tenths."""
 
 from empire_formats.records import Sector
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import absolute
 from empire_port.rules.transport import terrain_cost
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure_at
+from empire_port.state.player import Player
 
 
 def weather_at(player: Player, position: Position) -> int:

@@ -4,8 +4,8 @@ from empire_formats.enums import ShipType
 from empire_formats.records import Ship
 from empire_formats.world import World
 from empire_port.arithmetic import u16
-from empire_port.player import Player
 from empire_port.rules.stock import WORKING_EFFICIENCY
+from empire_port.state.player import Player
 
 
 def torpedo_accuracy(world: World, squared_distance: int) -> int:

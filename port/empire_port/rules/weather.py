@@ -6,8 +6,8 @@ from operator import add
 from empire_formats.world import Weather, World
 from empire_port.arithmetic import divide, s16, u32
 from empire_port.chance import Generator
-from empire_port.player import Player
-from empire_port.variants import varies
+from empire_port.state.player import Player
+from empire_port.state.variants import varies
 
 # Pressures at or below which work is slowed, is stopped, and is undone.
 STORM = -7

@@ -6,14 +6,14 @@ from empire_formats import names
 from empire_formats.clock import format_time
 from empire_formats.enums import Item, Status
 from empire_formats.records import COUNTRY_MAX, FLEET_LETTERS, Country, Sector, Ship
-from empire_port import ask
 from empire_port.commands.deity import factors
 from empire_port.commands.deity.form import Field, Form
 from empire_port.commands.editor import edit_file
-from empire_port.player import SHOWN_PASSWORD, Player
+from empire_port.dialogue import ask
 from empire_port.rules.stock import set_stock, stock
-from empire_port.terms import item_name, sector_letter, ship_name
-from empire_port.variants import varies
+from empire_port.state.player import SHOWN_PASSWORD, Player
+from empire_port.state.terms import item_name, sector_letter, ship_name
+from empire_port.state.variants import varies
 
 _FILES = {
     "conmess": names.CONNECT_MESSAGE,

@@ -3,11 +3,11 @@
 from empire_formats.clock import format_time
 from empire_formats.enums import Item
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, Sector
-from empire_port import ask
 from empire_port.arithmetic import s32
-from empire_port.player import Player
-from empire_port.terms import item_name, sector_letter, ship_name
-from empire_port.variants import varies
+from empire_port.dialogue import ask
+from empire_port.state.player import Player
+from empire_port.state.terms import item_name, sector_letter, ship_name
+from empire_port.state.variants import varies
 
 _STATUSES = dict(enumerate(("DEITY", "Active", "Destroyed", "Resigned", "Idle", "Visitor")))
 _RELATION_LETTERS = dict(enumerate("naw"))

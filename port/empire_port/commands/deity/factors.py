@@ -3,9 +3,9 @@
 from itertools import product
 
 from empire_formats.enums import Item, ShipType
-from empire_port import ask
 from empire_port.commands.deity.form import Field, Form
-from empire_port.terms import item_name, ship_name
+from empire_port.dialogue import ask
+from empire_port.state.terms import item_name, ship_name
 
 _TERRAINS = ("highway", "regular", "wilderness", "mountain")
 

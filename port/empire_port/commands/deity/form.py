@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeVar
 from empire_formats.codec import Record
 from empire_formats.records import NAME_MAX
 from empire_formats.world import World
-from empire_port import ask, parse
 from empire_port.arithmetic import s32
-from empire_port.cursor import Cursor
+from empire_port.dialogue import ask, parse
 from empire_port.events import Prompt
-from empire_port.fixes import Fix
-from empire_port.player import PLAIN, Player
+from empire_port.state.cursor import Cursor
+from empire_port.state.fixes import Fix
+from empire_port.state.player import PLAIN, Player
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)

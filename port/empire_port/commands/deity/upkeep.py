@@ -1,10 +1,10 @@
 """The deity's housekeeping: saving, skipping idle time, and changing between countries' coordinates."""
 
-from empire_port import ask
 from empire_port.arithmetic import u32
-from empire_port.player import Player
+from empire_port.dialogue import ask
 from empire_port.rules.geography import as_seen_by, relative
 from empire_port.rules.stock import round_to_etu
+from empire_port.state.player import Player
 
 
 def flush(player: Player) -> None:

@@ -1,21 +1,21 @@
 """The dialogue that is this edition's alone, and the parts of 2.0 that it lacks."""
 
 from empire_formats.records import Sector
-from empire_port import ask, parse
 from empire_port.commands import cargo, census, country, lookout, manual, radar, sectors
 from empire_port.commands.deity import edit
 from empire_port.commands.deity.form import Field
+from empire_port.dialogue import ask, parse
+from empire_port.dialogue.pages import show_page
+from empire_port.dialogue.parse import Position
 from empire_port.editions.common import land
 from empire_port.editions.common.arguments import narrow, preview, put_back
 from empire_port.editions.common.host import request
 from empire_port.editions.common.pages import find_page
 from empire_port.editions.common.surveys import show_power
-from empire_port.pages import show_page
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY
-from empire_port.variants import usual
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.variants import usual
 
 _POWER_FRESH_FOR = 24  # time units: twelve hours
 

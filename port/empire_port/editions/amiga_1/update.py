@@ -13,9 +13,9 @@ from empire_port.editions.common.work import (
     UTILITY_USERS,
     Work,
 )
-from empire_port.player import Player
 from empire_port.rules.deliveries import make_deliveries
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu
+from empire_port.state.player import Player
 
 _LEAST_WORK = 100
 _LEAST_FOREIGN_WORK = 48 * 2 * 100 + 1

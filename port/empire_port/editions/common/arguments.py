@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from empire_port import ask
-from empire_port.cursor import Cursor
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Player
 
 T = TypeVar("T")
 

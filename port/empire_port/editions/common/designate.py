@@ -2,15 +2,15 @@
 
 from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port import ask, scan
 from empire_port.commands.designate import collapse_spans, pay_to_designate
 from empire_port.commands.sectors import each_or_complain
-from empire_port.cursor import Cursor
+from empire_port.dialogue import ask, scan
 from empire_port.editions.common.land import ask_updated
-from empire_port.player import Cancelled, Player
 from empire_port.rules.geography import absolute
 from empire_port.rules.stock import set_stock, stock
-from empire_port.terms import sector_name
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import sector_name
 
 _NATURAL = (SectorType.MOUNTAIN, SectorType.SEA, SectorType.BRIDGE_SPAN)
 

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from empire_formats.enums import NewsType, SectorType, ShipType
 from empire_formats.records import NO_DEFENDER, UNASSIGNED, Sector, Ship
-from empire_port import ask, post
 from empire_port.commands.designate import collapse_spans
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.rules import artillery
 from empire_port.rules.damage import SINKING_EFFICIENCY, Weapon, damage_sector, damage_ship, hit_ship
 from empire_port.rules.geography import as_seen_by, defender_of, relative, squared_distance
@@ -15,8 +14,10 @@ from empire_port.rules.sector_update import update_sector
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.transport import country_technology_factor
-from empire_port.terms import ship_name
-from empire_port.variants import varies
+from empire_port.state import post
+from empire_port.state.player import Player
+from empire_port.state.terms import ship_name
+from empire_port.state.variants import varies
 
 
 class Unit(NamedTuple):

@@ -2,11 +2,11 @@
 
 import re
 
-from empire_port import command_loop
-from empire_port.cursor import Cursor
 from empire_port.events import Request
-from empire_port.player import Player
-from empire_port.variants import usual
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Player
+from empire_port.state.variants import usual
+from empire_port.visit import command_loop
 
 _ACTIONS = {">": "write", ">>": "append", "|": "pipe"}
 # A sign inside an argument belongs to a condition, such as ?civ>99.

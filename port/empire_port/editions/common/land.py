@@ -5,17 +5,17 @@ from itertools import product
 
 from empire_formats.enums import ITEM_LETTERS, Item, SectorType
 from empire_formats.records import NO_DELIVERY, Realm, Sector
-from empire_port import ask, parse, scan
 from empire_port.commands import production, sectors
-from empire_port.conditions import sector_matches
+from empire_port.dialogue import ask, parse, scan
+from empire_port.dialogue.conditions import sector_matches
+from empire_port.dialogue.parse import Box
 from empire_port.editions.common.arguments import preview, put_back
-from empire_port.parse import Box
-from empire_port.player import Player
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import MOST_BUNDLES
-from empire_port.terms import item_name
-from empire_port.variants import usual
+from empire_port.state.player import Player
+from empire_port.state.terms import item_name
+from empire_port.state.variants import usual
 
 
 def whole_world(player: Player) -> Box:

@@ -6,7 +6,7 @@ from importlib.resources import files
 from textwrap import fill
 
 from empire_port.commands.manual import list_entry
-from empire_port.player import Player
+from empire_port.state.player import Player
 
 
 @cache

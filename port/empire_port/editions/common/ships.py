@@ -2,14 +2,14 @@
 
 from empire_formats.enums import ShipType
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Ship
-from empire_port import ask, scan
 from empire_port.commands.fleets import form_fleet
-from empire_port.player import Player
+from empire_port.dialogue import ask, scan
 from empire_port.rules.damage import count_ships, ship_index
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.stock import round_to_etu
-from empire_port.terms import ship_name
+from empire_port.state.player import Player
+from empire_port.state.terms import ship_name
 
 LARGEST_FLEET = 32  # as many as can sail together
 _SHORTEST_SHIFT = 3

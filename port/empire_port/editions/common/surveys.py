@@ -3,16 +3,16 @@
 from empire_formats import names
 from empire_formats.enums import SectorType
 from empire_formats.records import PowerHead
-from empire_port import scan
 from empire_port.commands import power
 from empire_port.commands.chart import Chart
 from empire_port.commands.deity import edit, examine
-from empire_port.conditions import sector_matches
+from empire_port.dialogue import scan
+from empire_port.dialogue.conditions import sector_matches
+from empire_port.dialogue.parse import Box
 from empire_port.editions.common.arguments import narrow
 from empire_port.editions.common.land import places_in
-from empire_port.parse import Box
-from empire_port.player import Player
-from empire_port.terms import sector_letter
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_letter
 
 _RECORDS = ("country", "sector", "ship")
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 from empire_port.commands import cargo, navigate, production, sectors
+from empire_port.editions import amiga_2
 from empire_port.editions.common import flak, land, ships
 from empire_port.rules import flak as flak_of_2_0
 from empire_port.rules import ship_update
-from empire_port.rulesets import amiga_2
-from empire_port.rulesets.command import Command
-from empire_port.rulesets.edition import Variants
+from empire_port.state.command import Command
+from empire_port.state.ruleset import Variants
 
 
 def as_in_2_0(words: str) -> list[Command]:

@@ -4,11 +4,12 @@ from empire_formats import names
 from empire_formats.clock import format_time
 from empire_formats.enums import Status
 from empire_formats.records import NOBODY, TelegramHead
-from empire_port import ask, post
 from empire_port.commands import telegrams
 from empire_port.commands.editor import LONGEST_TEXT
+from empire_port.dialogue import ask
 from empire_port.editions.common.host import request, require_local
-from empire_port.player import Player
+from empire_port.state import post
+from empire_port.state.player import Player
 
 
 async def telegram(player: Player, longest: int = LONGEST_TEXT) -> None:

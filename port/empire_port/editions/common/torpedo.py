@@ -2,12 +2,12 @@
 
 from empire_formats.enums import ShipType
 from empire_formats.records import Ship
-from empire_port import ask
-from empire_port.player import Player
+from empire_port.dialogue import ask
 from empire_port.rules import undersea
 from empire_port.rules.damage import Weapon, damage_ship, hit_ship, pay_for_torpedo
 from empire_port.rules.geography import squared_distance
 from empire_port.rules.ship_update import update_ship
+from empire_port.state.player import Player
 
 _OUT_OF_RANGE = 2**2
 _SHORTEST_RUN = 4  # seconds

@@ -5,9 +5,9 @@ from typing import Self
 
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import Country, Sector
-from empire_port.player import Player
 from empire_port.rules.geography import absolute
 from empire_port.rules.stock import MOST_BUNDLES
+from empire_port.state.player import Player
 
 LONGEST_SHIFT = 256
 MOST_PRODUCTION = MOST_MOBILITY = 127

@@ -3,19 +3,20 @@
 from empire_formats.clock import format_time
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, PowerEntry, Sector
-from empire_port import ask, conditions, parse, post, scan
 from empire_port.arithmetic import divide
 from empire_port.commands import manual, move
 from empire_port.commands.census import quantities
+from empire_port.dialogue import ask, conditions, parse, scan
+from empire_port.dialogue.pages import show_page
+from empire_port.dialogue.parse import Position
 from empire_port.editions.common import land, ships, surveys, telegrams
 from empire_port.editions.common.host import request, require_local
 from empire_port.editions.common.pages import find_page
-from empire_port.pages import show_page
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
 from empire_port.rules.checkpoints import passes_checkpoint
-from empire_port.terms import item_name, sector_letter
-from empire_port.variants import usual
+from empire_port.state import post
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.terms import item_name, sector_letter
+from empire_port.state.variants import usual
 
 _NO_FLEET = "~"
 _LONGEST_TELEGRAM = 512

@@ -6,11 +6,11 @@ from empire_formats.enums import Item, SectorType, ShipType
 from empire_formats.records import Sector, Ship
 from empire_formats.world import World
 from empire_port.commands.landing import Squadron
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue.parse import Position
 from empire_port.rules import aircraft
 from empire_port.rules.travel import tenths_rounded_up, weather_at
 from empire_port.rules.weather import STORM
+from empire_port.state.player import Player
 
 _SPEEDS = (50, 25, 25, 35, 20, 20, 30, 25)
 _CAPITAL_SHIPS = (ShipType.BATTLESHIP, ShipType.CARRIER)

@@ -2,12 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 
-from empire_port import parse, scan
 from empire_port.commands import cargo
-from empire_port.cursor import Cursor
+from empire_port.dialogue import parse, scan
 from empire_port.editions.common.arguments import preview
 from empire_port.editions.langston import sighting
-from empire_port.player import Player
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Player
 
 
 async def load(player: Player) -> None:

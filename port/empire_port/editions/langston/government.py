@@ -2,18 +2,20 @@
 
 from empire_formats.enums import LoanState, NewsType, SectorType, Status
 from empire_formats.records import NAME_MAX
-from empire_port import ask, login, post
 from empire_port.commands import country, loans
+from empire_port.dialogue import ask
+from empire_port.dialogue.parse import Position
 from empire_port.editions.langston import state
 from empire_port.editions.langston.treaties import own_treaties
-from empire_port.parse import Position
-from empire_port.player import SHOWN_PASSWORD, Cancelled, Player
 from empire_port.rules import credit
 from empire_port.rules.damage import damage_ship
 from empire_port.rules.geography import abandon
 from empire_port.rules.neighbours import neighbour_of
-from empire_port.terms import ship_name
-from empire_port.variants import usual
+from empire_port.state import post
+from empire_port.state.player import SHOWN_PASSWORD, Cancelled, Player
+from empire_port.state.terms import ship_name
+from empire_port.state.variants import usual
+from empire_port.visit import login
 
 
 async def _check_identity(player: Player) -> None:

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
-from empire_port import ask, parse, scan
 from empire_port.commands.chart import Chart, square_around
 from empire_port.commands.lookout import look_at_land
-from empire_port.parse import Position
-from empire_port.player import Player
+from empire_port.dialogue import ask, parse, scan
+from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import relative, squared_distance
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.travel import weather_at
 from empire_port.rules.weather import STORM
-from empire_port.terms import sector_letter, ship_letter, ship_name
+from empire_port.state.player import Player
+from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
 _SONAR_RANGE = 2.86
 _STATION_RANGE = 6.1

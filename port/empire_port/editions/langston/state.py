@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from empire_formats.errors import EmpireError
 from empire_formats.records import COUNTRY_MAX
-from empire_port.game import Game
+from empire_port.state.game import Game
 
 T = TypeVar("T")
 

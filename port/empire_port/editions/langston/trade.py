@@ -5,16 +5,17 @@ from typing import NamedTuple
 from empire_formats.clock import format_time
 from empire_formats.enums import ITEM_LETTERS, Item, NewsType, SectorType
 from empire_formats.records import Sector, Ship
-from empire_port import ask, parse, post, scan
-from empire_port.cursor import Cursor
+from empire_port.dialogue import ask, parse, scan
 from empire_port.editions.common.ships import update_ship
-from empire_port.player import Player
 from empire_port.rules.credit import add_money
 from empire_port.rules.fleet_membership import remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY
-from empire_port.terms import item_name, ship_name
+from empire_port.state import post
+from empire_port.state.cursor import Cursor
+from empire_port.state.player import Player
+from empire_port.state.terms import item_name, ship_name
 
 # A price is from 1 to 127 steps. For goods, this is one step, in dimes; for a ship it is a dollar a ton.
 _STEPS = {Item.SHELLS: 2, Item.GUNS: 10, Item.PLANES: 25, Item.ORE: 1, Item.BARS: 100}

@@ -2,11 +2,12 @@
 
 from empire_formats.clock import format_time
 from empire_formats.enums import NewsType
-from empire_port import ask, post
+from empire_port.dialogue import ask
 from empire_port.editions.langston.state import Clause, Treaty, read_treaties, write_treaties
-from empire_port.player import Cancelled, Player
 from empire_port.rules.credit import due_date
 from empire_port.rules.numbering import take_number
+from empire_port.state import post
+from empire_port.state.player import Cancelled, Player
 
 _MOST_DAYS = 127
 _MOST_PROPOSED = 100

@@ -2,7 +2,7 @@
 
 from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port import post
+from empire_port.dialogue.parse import Position
 from empire_port.editions.common.land import deliveries_from
 from empire_port.editions.common.work import (
     BTU_DIVISOR,
@@ -17,12 +17,12 @@ from empire_port.editions.common.work import (
 )
 from empire_port.editions.langston import weather
 from empire_port.editions.langston.plague import run_plague
-from empire_port.parse import Position
-from empire_port.player import Player
 from empire_port.rules.damage import damage_sector
 from empire_port.rules.deliveries import make_deliveries
 from empire_port.rules.geography import absolute, as_seen_by
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, stock
+from empire_port.state import post
+from empire_port.state.player import Player
 
 _LEAST_FOREIGN_WORK = 48
 _WORST_HURRICANE = 50

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from empire_formats.enums import Item, SectorType, ShipType
 from empire_formats.records import Sector, Ship
-from empire_port import ask, parse, scan
 from empire_port.commands import assault, attack, build, sectors, spy
+from empire_port.dialogue import ask, parse, scan
+from empire_port.dialogue.parse import Position
 from empire_port.editions.common import land
 from empire_port.editions.common.arguments import preview
 from empire_port.editions.langston.state import Clause
 from empire_port.editions.langston.treaties import report_breach, warn_of_breach
-from empire_port.parse import Position
-from empire_port.player import Cancelled, Player
 from empire_port.rules import battle, melee
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.melee import Party, Purse
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
-from empire_port.variants import usual
+from empire_port.state.player import Cancelled, Player
+from empire_port.state.variants import usual
 
 _SECTORS_PER_BTU = 40
 

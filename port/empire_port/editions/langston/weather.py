@@ -7,15 +7,15 @@ from typing import NamedTuple
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import Ship
 from empire_formats.world import World
-from empire_port import ask, scan
 from empire_port.commands.chart import Chart
-from empire_port.parse import Box, Position
-from empire_port.player import Player
+from empire_port.dialogue import ask, scan
+from empire_port.dialogue.parse import Box, Position
 from empire_port.rules.damage import count_ships, ship_index
 from empire_port.rules.geography import absolute, relative, squared_distance
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM
+from empire_port.state.player import Player
 
 BAD_WEATHER = 700
 HURRICANE_WEATHER = 630

@@ -1,0 +1,234 @@
+"""The host's commands. Slow work is done here, in the caller, and only the rest in the game's owner."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from empire_bridge.admin import jobs
+from empire_bridge.seats.access import is_served, reach_game
+from empire_bridge.seats.jobs import Job
+from empire_bridge.store import back_up, check_journal, create_game, read_game_at
+from empire_bridge.store.database import read_settings, reading, require_file
+from empire_bridge.store.passwords import LONGEST_PASSWORD, digest, make_up_password
+from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
+from empire_bridge.turns import settings
+from empire_formats import names
+from empire_formats.clock import format_time, from_datetime
+from empire_formats.errors import EmpireError
+from empire_formats.typed_text import decode_typed
+from empire_port.discipline import printable
+
+TEXTS = {
+    "greeting": names.CONNECT_MESSAGE,
+    "login": names.LOGIN_MESSAGE,
+    "logout": names.LOGOUT_MESSAGE,
+    "bulletin": names.BULLETIN,
+    "temp": names.SCRATCH,
+}
+LONGEST_TEXT = 64 * 1024
+
+_TYPOGRAPHY = str.maketrans(
+    {
+        "\u2018": "'",
+        "\u2019": "'",
+        "\u201c": '"',
+        "\u201d": '"',
+        "\u2013": "-",
+        "\u2014": "--",
+        "\u2026": "...",
+    }
+)
+_COLOURS = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
+
+
+class CheckFailed(Exception):
+    """The journal does not replay to the stored game. The message lists the differences."""
+
+
+def _call(game: str, job: Job, **arguments: Any) -> Any:
+    with reach_game(game) as access:
+        return access.call(job, **arguments)
+
+
+def _ask_server(game: str, job: Job, **arguments: Any) -> str:
+    if not is_served(game):
+        raise EmpireError(f"No server is running {game}.")
+    return str(_call(game, job, **arguments))
+
+
+def _say(game: str, text: str, who: str | None = None) -> str:
+    if len(text) > LONGEST_LINE:
+        raise EmpireError(f"A message may have at most {LONGEST_LINE} characters.")
+    return _ask_server(game, jobs.send_message, text=text.translate(_TYPOGRAPHY), who=who)
+
+
+def _shutdown(game: str, when: str = "now") -> str:
+    if when.lower() not in ("now", "wait"):
+        raise EmpireError("Use: shutdown [now|wait]")
+    return _ask_server(game, jobs.shut_down, wait=when.lower() == "wait")
+
+
+def _password(game: str, who: str | None, given: str | None = None) -> str:
+    password = given or make_up_password()
+    if given == "" or plain_line(password) != password or len(password) > LONGEST_PASSWORD:
+        raise EmpireError(f"A password is 1 to {LONGEST_PASSWORD} printable Latin-1 characters.")
+    with reading(game) as database:
+        settings = read_settings(database)
+    stored = password if settings.clear_passwords else digest(password, settings.salt)
+    whose = _call(game, jobs.set_password, who=who, stored=stored)
+    return f"The password for {whose} is " + ("set." if given else f"now: {password}")
+
+
+def _text_file(name: str, *, or_log: bool = False) -> str:
+    known = TEXTS | ({"log": names.LOG} if or_log else {})
+    for ours, original in known.items():
+        if name.lower() in (ours, original.lower(), original.lower().removeprefix("empire.")):
+            return original
+    raise EmpireError(f"There is no text called {name!r}. Choose from: {', '.join(known)}.")
+
+
+def _show(game: str, name: str) -> str:
+    text: str = _call(game, jobs.read_text, name=_text_file(name, or_log=True))
+    return text.removesuffix("\n") or "(empty)"
+
+
+def _set(game: str, name: str, source: str) -> str:
+    file_name = _text_file(name)
+    try:
+        with open(os.path.expanduser(source), "rb") as file:
+            data = file.read(LONGEST_TEXT + 1)
+    except OSError as error:
+        raise EmpireError(f"{source}: {error.strerror}") from error
+    if len(data) > LONGEST_TEXT:
+        raise EmpireError(f"{source} is larger than {LONGEST_TEXT // 1024} KB.")
+    text = _COLOURS.sub("", decode_typed(data).translate(_TYPOGRAPHY).removesuffix("\x1a"))
+    # The game shows only whole lines, so the last one must be ended.
+    lines = []
+    for number, line in enumerate(text.removesuffix("\n").split("\n") if text else [], 1):
+        lines.append(plain_line(line) + "\n")
+        if len(line) > LONGEST_LINE:
+            raise EmpireError(f"{source}, line {number}: longer than {LONGEST_LINE} characters.")
+        if lines[-1].count("?") > line.count("?"):
+            raise EmpireError(f"{source}, line {number}: the game can show only Latin-1 characters.")
+    _call(game, jobs.write_text, name=file_name, text="".join(lines))
+    return f"Set {file_name}."
+
+
+def _clear(game: str, name: str) -> str:
+    file_name = _text_file(name, or_log=True)
+    _call(game, jobs.write_text, name=file_name, text="")
+    return f"Cleared {file_name}."
+
+
+def _backup(game: str, destination: str) -> str:
+    back_up(game, os.path.expanduser(destination))
+    return f"Backed up to {destination}."
+
+
+def _parse_time(text: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) < 11:
+        return int(text)
+    for parse in (datetime.fromisoformat, lambda typed: datetime.strptime(typed, "%a %b %d %H:%M:%S %Y")):
+        try:
+            moment = parse(text)
+        except ValueError:
+            continue
+        return from_datetime(moment.astimezone() if moment.tzinfo else moment)
+    raise EmpireError(f'{text!r} is not a time. Write it as "1990-03-12 09:00", or as the game\'s log does.')
+
+
+def _history(game: str, moment: str, destination: str) -> str:
+    time = _parse_time(moment)
+    create_game(os.path.expanduser(destination), *read_game_at(game, time))
+    return f"Wrote {destination}: the game as it stood at {format_time(time)}."
+
+
+def _check(game: str) -> str:
+    check = check_journal(game)
+    if check.problems:
+        raise CheckFailed(printable("\n".join(["The journal does not replay to the game:", *check.problems])))
+    return f"{check.entries} journal entries replay to the stored game. {check.unchecked or ''}".strip()
+
+
+def _turn_setting(name: str) -> Callable[..., str]:
+    def run(game: str, setting: str | None = None) -> str:
+
+        return str(_call(game, getattr(settings, name), setting=setting))
+
+    return run
+
+
+def _house_rules(game: str, *words: str) -> str:
+    from empire_bridge.admin.script_commands import house_rules_command
+
+    return house_rules_command(game, *words)
+
+
+def _robot(game: str, *words: str) -> str:
+    from empire_bridge.admin.script_commands import robot_command
+
+    return robot_command(game, *words)
+
+
+class Command(NamedTuple):
+    arguments: str  # [optional] ones come last; TEXT... takes the rest of the line
+    purpose: str
+    run: Callable[..., str]
+
+
+COMMANDS = {
+    "who": Command("", "list the connections", lambda game: _ask_server(game, jobs.list_visitors)),
+    "countries": Command("", "list the countries", lambda game: str(_call(game, jobs.list_countries))),
+    "say": Command("TEXT...", "send a message to everyone connected", _say),
+    "tell": Command(
+        "WHO TEXT...",
+        "send a message to one country (name or number) or line (@N)",
+        lambda game, who, text: _say(game, text, who),
+    ),
+    "remove": Command(
+        "WHO",
+        "disconnect a country or a line",
+        lambda game, who: _ask_server(game, jobs.remove_player, who=who),
+    ),
+    "password": Command("COUNTRY [NEW]", "set a country's password, or make one up", _password),
+    "creation-password": Command(
+        "[NEW]", "the same, for founding a country", lambda game, new=None: _password(game, None, new)
+    ),
+    "set": Command("NAME FILE", f"load a text: {', '.join(TEXTS)}", _set),
+    "show": Command("NAME", "print one of those texts, or the game's log", _show),
+    "clear": Command("NAME", "empty one of those texts, or the log", _clear),
+    "turns": Command("[LENGTH]", "show the turn, or set its length: 30m, 12h, 1d", _turn_setting("turns")),
+    "schedule": Command("[on|off]", "hold files of orders for the next turn", _turn_setting("schedule")),
+    "victory": Command("[capitals|N|off]", "win by every capital, or by N sectors", _turn_setting("contest")),
+    "house-rules": Command("[FILE|off]", "show the house rules, or set them from a Lua file", _house_rules),
+    "robot": Command(
+        "[ACTION] [NAME]", "list the robots; or add one, or start or stop it for a country", _robot
+    ),
+    "backup": Command("FILE", "copy the game, with its history, to a new file", _backup),
+    "history": Command("TIME FILE", "write the game as it stood at TIME to a new file", _history),
+    "check": Command("", "replay the journal and compare it with the stored game", _check),
+    "shutdown": Command("[now|wait]", "stop the server at once, or when the players have left", _shutdown),
+}
+
+
+def describe_commands() -> str:
+    return "\n".join(f"  {f'{word} {each.arguments}':25} {each.purpose}" for word, each in COMMANDS.items())
+
+
+def run_command(game: str, words: Sequence[str]) -> str:
+    """Carry out one command, and return what to tell the host."""
+    word, arguments = words[0].lower(), list(words[1:])
+    if word in ("help", "?"):
+        return describe_commands()
+    if word not in COMMANDS:
+        raise EmpireError(f"There is no command {words[0]!r}. The commands are:\n{describe_commands()}")
+    command = COMMANDS[word]
+    wanted = command.arguments.split()
+    if command.arguments.endswith("...") and len(arguments) > len(wanted):
+        arguments[len(wanted) - 1 :] = [" ".join(arguments[len(wanted) - 1 :])]
+    if not sum(not name.startswith("[") for name in wanted) <= len(arguments) <= len(wanted):
+        raise EmpireError(f"Use: {word} {command.arguments}".strip())
+    require_file(game)
+    return printable(command.run(game, *arguments))

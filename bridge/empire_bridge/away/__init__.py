@@ -1,1 +1,0 @@
-"""Playing while away: turns, order files, mail and victory."""

@@ -1,0 +1,1 @@
+"""Opening a game, with its timed tasks."""

@@ -1,0 +1,1 @@
+"""Order files: reading them, queueing them, running them and keeping their reports."""

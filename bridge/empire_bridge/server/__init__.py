@@ -1,0 +1,1 @@
+"""The running server: whose turn it is, its limits, its control socket and its timers."""

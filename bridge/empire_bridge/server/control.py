@@ -1,0 +1,119 @@
+"""The server's end of the control socket, which lies beside the game and is open to its owner alone."""
+
+import asyncio
+import json
+import os
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from empire_bridge.seats import wire
+from empire_bridge.seats.jobs import Owner, run_job
+from empire_bridge.server.hub import Hub, log
+from empire_bridge.server.visitors import Origin, TurnedAway
+from empire_bridge.store import NotSaved
+from empire_formats.errors import EmpireError
+from empire_port.events import EndOfFile, Interrupt, Line, Pause, Prompt, event_from_json
+
+_PARTING_SECONDS = 1.0
+
+
+class _Relay:
+    """The screen of a visitor in another process."""
+
+    def __init__(self, writer: asyncio.StreamWriter) -> None:
+        self._writer = writer
+
+    def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
+        self._write(wire.encode_reply(output, prompt, refused))
+        if prompt is None:
+            self._writer.close()
+
+    def notice(self, text: str) -> None:
+        self._write(wire.encode(notice=text))
+
+    def _write(self, message: bytes) -> None:
+        if self._writer.transport.get_write_buffer_size() > wire.LONGEST_MESSAGE:
+            self._writer.transport.abort()
+        elif not self._writer.is_closing():
+            self._writer.write(message)
+
+
+@asynccontextmanager
+async def control_socket(hub: Hub) -> AsyncIterator[None]:
+    path = wire.socket_path(hub.game.path)
+    conversations: dict[asyncio.Task[Any], asyncio.StreamWriter] = {}
+
+    def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        task = asyncio.create_task(_converse(hub, reader, writer))
+        conversations[task] = writer
+        task.add_done_callback(conversations.pop)
+
+    server = await asyncio.start_unix_server(accept, sock=_bind(hub.game.path), limit=wire.LONGEST_MESSAGE)
+    try:
+        yield
+    finally:
+        server.close()
+        with suppress(OSError):
+            os.unlink(path)
+        if conversations:
+            await asyncio.wait(conversations, timeout=_PARTING_SECONDS)
+        for writer in conversations.values():
+            writer.transport.abort()
+
+
+def _bind(game: str) -> socket.socket:
+    listener, path = socket.socket(socket.AF_UNIX), wire.socket_path(game)
+    try:
+        with suppress(FileNotFoundError):
+            os.unlink(path)  # left by a crash: we hold the game's lock, so no other server has it
+        with wire.socket_address(game) as address:
+            listener.bind(address)
+        os.chmod(path, 0o600)  # nobody can connect until it listens
+    except OSError as error:
+        listener.close()
+        raise EmpireError(f"{path}: cannot make the control socket: {error.strerror}") from error
+    return listener
+
+
+async def _converse(hub: Hub, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    try:
+        if not (line := await reader.readline()):
+            return
+        request = json.loads(line)
+        if request.get("version") != wire.VERSION:
+            raise EmpireError("The running server is of another release. Restart it.")
+        if "job" in request:
+            result = run_job(Owner(hub.game, hub), request["job"], request["arguments"])
+            writer.write(wire.encode(result=result))
+        else:
+            await _relay_visit(hub, request["visit"], reader, writer)
+    except (EmpireError, TurnedAway) as error:
+        writer.write(wire.encode(error=str(error), refused=isinstance(error, NotSaved)))
+    except ConnectionError:
+        pass
+    except Exception as error:
+        log.exception("a request on the control socket failed")
+        writer.write(wire.encode(error=f"The server could not do that: {error!r}"))
+    finally:
+        writer.close()
+        with suppress(OSError):
+            await writer.wait_closed()
+
+
+async def _relay_visit(
+    hub: Hub, wanted: dict[str, Any], reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
+    country, local = wanted.get("country"), wanted.get("local", False)
+    origin = Origin(**wanted.get("origin", {"transport": "console" if local else "program"}))
+    visit = hub.open(_Relay(writer), origin, country=country, local=local)
+    try:
+        while line := await reader.readline():
+            event = event_from_json(json.loads(line)["event"])
+            if isinstance(event, Line | Interrupt | EndOfFile):
+                visit.send(event)
+            else:
+                visit.hang_up()
+    finally:
+        visit.close()

@@ -1,0 +1,1 @@
+"""The turn clock, the calendar and victory."""

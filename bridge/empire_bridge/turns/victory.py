@@ -1,0 +1,83 @@
+"""The victory check, which a host may switch on."""
+
+from collections import Counter
+
+from empire_bridge.store import LiveGame
+from empire_bridge.turns.hooks import Hooks
+from empire_bridge.turns.schedule import read_schedule
+from empire_bridge.turns.telegrams import announce
+from empire_formats import names
+from empire_formats.enums import Status
+from empire_formats.records import Country, Sector
+
+TURNS_TO_HOLD = 4
+
+_LEAD, _WON = ("victory", "lead"), ("victory", "won")
+
+
+def judge(game: LiveGame, turn: int, hooks: Hooks) -> None:
+    """Look for a winner and announce one, once. The game goes on until the host stops it."""
+    if victory_notice(game):
+        return
+    schedule, countries = read_schedule(game), game.countries()
+    standard, how = None, ""
+    if schedule.victory == "capitals":
+        standard, how = _holder_of_every_capital(game, countries), "by holding every capital"
+    elif schedule.victory == "sectors":
+        standard = _lasting_leader(game, countries, schedule.victory_sectors)
+        how = f"by holding {schedule.victory_sectors} sectors, with no rival above half of that"
+    winner = hooks.choose_winner(turn, standard)
+    if winner is None or not 0 < winner < len(countries):
+        return
+    notice = (
+        f"{countries[winner].name} has won the game in {hooks.date(turn)}, "
+        f"{how if winner == standard else 'by the house rules'}."
+    )
+    game.notes.put(*_WON, notice)
+    announce(game, notice)
+    hooks.on_victory(turn, winner)
+
+
+def victory_notice(game: LiveGame) -> str:
+    """What was announced. It is empty until somebody has won."""
+    return str(game.notes.get(*_WON, ""))
+
+
+def start_contest_afresh(game: LiveGame) -> None:
+    game.notes.delete(*_LEAD)
+    game.notes.delete(*_WON)
+
+
+def _owners(game: LiveGame) -> bytes:
+    """Of each sector. A country's own count of its sectors drifts, as it does in the original."""
+    offset = next(field.offset for field in Sector.codec.fields() if field.name == "owner")
+    return game.read_file(names.SECTORS)[offset :: Sector.codec.size]
+
+
+def _contenders(countries: list[Country]) -> dict[int, Country]:
+    return {n: each for n, each in enumerate(countries) if each.status in (Status.ACTIVE, Status.DEAD)}
+
+
+def _holder_of_every_capital(game: LiveGame, countries: list[Country]) -> int | None:
+    world, owners, contenders = game.world(), _owners(game), _contenders(countries)
+    holders = {
+        owners[each.capital_row % world.rows * world.columns + each.capital_column % world.columns]
+        for each in contenders.values()
+    }
+    if len(contenders) < 2 or len(holders) != 1:
+        return None
+    holder = holders.pop()
+    return holder if holder in contenders and countries[holder].status == Status.ACTIVE else None
+
+
+def _lasting_leader(game: LiveGame, countries: list[Country], wanted: int) -> int | None:
+    held = Counter(_owners(game))
+    above_half = [number for number in _contenders(countries) if held[number] * 2 > wanted]
+    leader = above_half[0] if len(above_half) == 1 else None
+    if leader is None or held[leader] < wanted or countries[leader].status != Status.ACTIVE:
+        game.notes.delete(*_LEAD)
+        return None
+    earlier, turns = game.notes.get(*_LEAD, [leader, 0])
+    turns = turns + 1 if earlier == leader else 1
+    game.notes.put(*_LEAD, [leader, turns])
+    return leader if turns >= TURNS_TO_HOLD else None

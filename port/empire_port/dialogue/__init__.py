@@ -1,0 +1,1 @@
+"""Asking for arguments, parsing them, and scanning the sectors and ships that they name."""

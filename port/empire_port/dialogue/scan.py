@@ -1,0 +1,145 @@
+"""Choosing sectors and ships, and going through those chosen."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Sector, Ship
+from empire_port.arithmetic import u16
+from empire_port.dialogue import ask, parse
+from empire_port.dialogue.conditions import Conditions, read_conditions, sector_matches, ship_matches
+from empire_port.dialogue.parse import Box
+from empire_port.rules.geography import relative
+from empire_port.state.player import Player
+from empire_port.state.variants import varies
+
+# Twice the largest world. The original takes any box, and would be busy for days with the largest.
+LARGEST_BOX = 1 << 17
+_MOST_SHIPS_LISTED = 32
+
+
+class Sectors(NamedTuple):
+    box: Box
+    conditions: Conditions
+
+    @property
+    def is_single(self) -> bool:
+        """One sector named outright, which some commands treat more tersely than a box."""
+        return self.box.top == self.box.bottom and self.box.left == self.box.right and not self.conditions
+
+
+class Ships(NamedTuple):
+    which: tuple[int, ...] | Box | str | None  # numbers, where they lie, a fleet's letter, or all
+    conditions: Conditions
+
+
+def check_size(player: Player, box: Box) -> Box:
+    if (box.bottom - box.top + 1) * max(1, box.right - box.left + 1) > LARGEST_BOX:
+        raise player.refuse(player.text("frame.box_too_large", most=LARGEST_BOX))
+    return box
+
+
+def read_sectors(player: Player) -> Sectors:
+    return Sectors(check_size(player, parse.box(player)), read_conditions(player, for_ships=False))
+
+
+async def ask_sectors(player: Player, prompt: str) -> Sectors:
+    return await ask.argument(player, prompt, read_sectors)
+
+
+def each_sector(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Sector]]:
+    """Row, column and a fresh copy of each chosen sector of the player's (any, for the deity), until ^C."""
+    (top, bottom, left, right), conditions = chosen
+    sectors = player.game.sectors
+    for row in range(top, bottom + 1):
+        for column in range(left, right + 1):
+            sector = sectors[player.index(row, column)]
+            if (sector.owner == player.number or player.is_deity) and (
+                not conditions or sector_matches(player, conditions, sector)
+            ):
+                yield row, column, sector
+            if player.interrupted():
+                return
+        if player.interrupted():
+            return
+
+
+@varies
+def read_ships(player: Player) -> Ships:
+    line = player.line
+    first = line.peek()
+    which: tuple[int, ...] | Box | str | None
+    if first in ("?", "/"):
+        which = None
+    elif first and first in FLEET_LETTERS + UNASSIGNED:
+        which = line.take()
+    elif first in ("-", "#") or (line.at_digit and line.rest.lstrip("0123456789").startswith((",", ":"))):
+        which = parse.box(player)
+    elif line.at_digit:
+        which = _read_ship_numbers(player)
+    else:
+        raise player.refuse("invalid ships specification")
+    return Ships(which, read_conditions(player, for_ships=True))
+
+
+def _read_ship_numbers(player: Player) -> tuple[int, ...]:
+    line = player.line
+    numbers: list[int] = []
+    while True:
+        if len(numbers) == _MOST_SHIPS_LISTED:
+            raise player.refuse("too many ships listed")
+        if not line.at_digit:
+            raise player.refuse("invalid ship number")
+        numbers.append(u16(int(line.take_digits())))
+        too_big = player.refuse("ship number too big") if numbers[-1] >= player.world.next_ship else None
+        more = line.take_if("/")
+        if not (more or line.at_word_end or line.peek() == "?"):
+            raise player.refuse(player.text("scan.bad_ship_list"))
+        if too_big:
+            raise too_big
+        if not more:
+            return tuple(numbers)
+
+
+async def ask_ships(player: Player, prompt: str) -> Ships:
+    return await ask.argument(player, prompt, read_ships)
+
+
+def each_ship(player: Player, chosen: Ships) -> Iterator[tuple[int, Ship]]:
+    """The number and a fresh copy of each chosen ship of the player's (any, for the deity), until ^C."""
+    which, conditions = chosen
+    if player.world.next_ship == 0:
+        return
+    # A lettered fleet is taken on trust, whoever owns its ships now.
+    is_fleet = isinstance(which, str) and which != UNASSIGNED
+    if isinstance(which, str) and is_fleet:
+        numbers = _fleet_members(player, which)
+    elif isinstance(which, tuple) and not isinstance(which, Box):
+        numbers = list(which)
+    else:
+        numbers = list(range(player.world.next_ship))
+    for number in numbers:
+        if player.interrupted():
+            return
+        ship = player.game.ships[number]
+        if (is_fleet or _is_chosen(player, which, ship)) and ship_matches(player, conditions, ship):
+            yield number, ship
+
+
+def _fleet_members(player: Player, letter: str) -> list[int]:
+    fleet = player.country.fleets[FLEET_LETTERS.index(letter)]
+    if fleet == NO_FLEET:
+        player.complain(player.text("scan.no_such_fleet"))
+        return []
+    members = player.game.fleets[fleet].members
+    if not members:
+        player.complain("fleet has no ships")
+    return members
+
+
+def _is_chosen(player: Player, which: object, ship: Ship) -> bool:
+    if ship.owner != player.number and not player.is_deity:
+        return False
+    if isinstance(which, Box):
+        row, column = relative(player.world, player.country, ship.row, ship.column)
+        return which.top <= row <= which.bottom and which.left <= column <= which.right
+    return which != UNASSIGNED or ship.fleet == UNASSIGNED

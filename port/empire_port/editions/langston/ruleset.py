@@ -1,0 +1,115 @@
+"""Peter Langston's Empire of 1978. Its manual lists no BTU costs, so they are those of version 1.2."""
+
+from empire_port.commands import assault, build, flight, loans, move, navigate, power
+from empire_port.creation.maker import Maker
+from empire_port.dialogue import ask, conditions, scan
+from empire_port.editions.common import gunfire, host
+from empire_port.editions.common import table as common
+from empire_port.editions.common.table import as_in_2_0, new, rewritten
+from empire_port.editions.langston import commands, figures, government, state, update, war
+from empire_port.editions.langston import weather as sky
+from empire_port.editions.langston.maker import LangstonMaker
+from empire_port.rules import aircraft, battle, melee, sector_update, transport, travel, undersea, weather
+from empire_port.state import post
+from empire_port.state.command import Access, Command, table
+from empire_port.state.fixes import Fix
+from empire_port.state.ruleset import Ruleset
+from empire_port.state.terms import ALL_SECTOR_LETTERS
+from empire_port.visit import command_loop, login
+
+ANYONE = Access.ANYONE
+
+COMMANDS = table(
+    *common.COMMANDS,
+    *as_in_2_0("collect headlines ledger lend repay"),
+    rewritten("accept", "langston.government.accept"),
+    rewritten("assault", "langston.war.assault_sector"),
+    rewritten("attack", "langston.war.attack_sector"),
+    rewritten("board", "langston.war.board"),
+    rewritten("build", "langston.war.build_in"),
+    rewritten("census", "langston.commands.census"),
+    rewritten("change", "langston.government.change", summary="Rename your country or its representative"),
+    rewritten("commands", "langston.commands.list_commands", listed=True),
+    new("create", "langston.commands.fleetadd", "Another name for fleetadd", cost=1),
+    rewritten("defend", "langston.war.defend"),
+    rewritten("designate", "common.designate.designate_each"),
+    rewritten("dissolve", "langston.government.dissolve"),
+    rewritten("enlist", "langston.war.enlist"),
+    new("execute", "langston.commands.execute", "Take commands from a file", access=ANYONE),
+    new("fleetadd", "langston.commands.fleetadd", "Put ships into a fleet", cost=1),
+    rewritten("forecast", "langston.weather.forecast"),
+    new("help", "langston.commands.info", "Another name for info", access=ANYONE, listed=False),
+    rewritten("info", "langston.commands.info", summary="Read about a command or a topic"),
+    rewritten("list", "langston.commands.list_commands", listed=True),
+    rewritten("load", "langston.fleets.load"),
+    rewritten("lookout", "langston.sighting.lookout"),
+    rewritten("map", "langston.commands.draw_map"),
+    Command("news", "news.newspaper", "Read the news", access=ANYONE),
+    new("offer", "langston.treaties.offer", "Propose a treaty", cost=2),
+    rewritten("power", "langston.commands.power"),
+    rewritten("radar", "langston.fleets.radar"),
+    new("set", "langston.trade.set_prices", "Put a price on ships, or on an exchange's goods", cost=2),
+    new("shell", "langston.commands.shell", "Use the host's shell for a while", access=ANYONE),
+    new("ship", "langston.commands.ship", "List your ships", cost=1),
+    rewritten("spy", "langston.war.spy_from", bills_itself=True),
+    rewritten("telegram", "langston.commands.telegram", summary="Write to another country, or pray"),
+    new("trade", "langston.trade.trade", "See what is for sale, and buy", cost=2),
+    new("treaty", "langston.treaties.list_treaties", "List your treaties", cost=1),
+    rewritten("unload", "langston.fleets.unload"),
+    rewritten("update", "langston.commands.update", cost=0),
+    new("vote", "langston.treaties.vote", "Sign or refuse a treaty", cost=2),
+    rewritten("weather", "langston.weather.weather"),
+)
+
+RULES = Ruleset(
+    "langston",
+    COMMANDS,
+    banner="langston.banner",
+    columns_first=True,
+    interrupt_cancels=True,
+    realms=4,
+    fixes=frozenset(Fix),
+    sector_letters=ALL_SECTOR_LETTERS,
+    check_files=state.check_files,
+    variants={
+        **common.VARIANTS,
+        Maker: LangstonMaker,
+        # The prompt and the syntax
+        command_loop.obey: host.obey_with_pipes,
+        command_loop.command_prompt: commands.command_prompt,
+        conditions.read_conditions: commands.read_conditions,
+        ask.item: commands.ask_item,
+        scan.read_ships: commands.read_ships,
+        post.announce_telegrams: commands.announce_telegrams,
+        login.prove_ownership: government.prove_ownership,
+        # The economy
+        sector_update.update_sector: update.update_sector,
+        weather.pressure_at: sky.pressure_at,
+        transport.country_technology_factor: figures.country_technology_factor,
+        build.building_price: figures.building_price,
+        loans.can_seize: government.can_seize,
+        power.show_table: commands.show_power_table,
+        # Travel
+        move.may_take_from: commands.may_take_from,
+        move.may_unload: update.may_unload,
+        travel.cost_in_weather: figures.cost_in_weather,
+        transport.sailing_cost: figures.sailing_cost,
+        navigate.after_hurricane: sky.after_hurricane,
+        navigate.cost_paid: figures.cost_paid,
+        aircraft.fuel_up: figures.fuel_up,
+        aircraft.mobility_from_fuel: figures.mobility_from_fuel,
+        aircraft.landing_chance: figures.landing_chance,
+        flight.flight_cost: figures.flight_cost,
+        flight.can_circle: figures.can_circle,
+        # War, and the treaties that it breaks
+        gunfire.salvo_damage: figures.salvo_damage,
+        gunfire.joins_in: war.joins_in,
+        gunfire.before_firing: war.before_firing,
+        gunfire.after_firing: war.after_firing,
+        undersea.torpedo_damage: figures.torpedo_damage,
+        battle.fight_for: war.fight_for,
+        melee.fight_on_land: war.fight_on_land,
+        assault.send_boarders: war.send_boarders,
+        build.new_ship: war.new_ship,
+    },
+)

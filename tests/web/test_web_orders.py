@@ -1,0 +1,139 @@
+"""The upload and the reports, over HTTP."""
+
+import asyncio
+import base64
+
+import aiohttp
+import pytest
+from aiohttp.test_utils import TestClient as Client
+from aiohttp.test_utils import TestServer as Server
+
+from empire_bridge.admin import jobs
+from empire_bridge.seats.jobs import Owner
+from empire_bridge.server.hub import Hub
+from empire_bridge.server.limits import Limits
+from empire_bridge.server.visitors import Origin, TurnedAway
+from empire_bridge.transports.settings import LineSettings
+from empire_bridge.web.site import Site
+from empire_port.editions.langston.state import LOCAL_ONLY
+from empire_port.events import HOST, HostWrite
+from support.away import MOVE_ONE_ORE, journal_and_notes
+from support.still_world import DEITY_PASSWORD, PASSWORD
+
+BROWSER = {"Accept": "text/html"}
+
+
+def credentials(name, password=PASSWORD):
+    return {"Authorization": "Basic " + base64.b64encode(f"{name}:{password}".encode()).decode()}
+
+
+def served(test):
+    def run(realm, caplog):
+        async def serve():
+            hub = Hub(realm.game, Limits(login_failures=3))
+            site = Site(hub, LineSettings(), "127.0.0.1")
+            async with Client(Server(site.app), cookie_jar=aiohttp.CookieJar(unsafe=True)) as client:
+                await test(realm, hub, client)
+            await hub.close()
+
+        asyncio.run(serve())
+        assert not [record for record in caplog.records if record.levelname == "ERROR"]
+        assert PASSWORD not in caplog.text.replace("wrong password", "") + journal_and_notes(realm.path)
+
+    return run
+
+
+def upload(data):
+    form = aiohttp.FormData()
+    form.add_field("file", data, filename="orders.txt")
+    return form
+
+
+@served
+async def test_an_upload_runs_and_its_report_is_for_that_country_alone(realm, hub, client):
+    data = f"{MOVE_ONE_ORE}write C2 My password is {PASSWORD}".encode("utf-16")
+    report = await (await client.post("/orders", data=upload(data), headers=credentials("C1"))).text()
+    assert realm.ore_moved() == 1
+    for path in ("/reports/1/1/1", "/reports/C1/1/1"):
+        own = await client.get(path, headers=credentials("c1"))
+        assert (await own.text(), own.headers["Cache-Control"]) == (report, "no-store")
+    for path, headers, status in (
+        ("/reports/1/1/1", {}, 401),
+        ("/reports/1/1/1", {"Authorization": "Basic a"}, 401),
+        ("/reports/1/1/1", {"Cookie": f"empire-country=1.99999999999.{'0' * 64}"}, 401),
+        ("/reports/1/1/1", credentials("C1", "wrong"), 401),
+        ("/reports/1/1/1", credentials("god", DEITY_PASSWORD), 401),
+        ("/reports/1/1/1", credentials("C2"), 403),
+        ("/reports/1/9/1", credentials("C2"), 403),
+        ("/reports/2/1/1", credentials("C2"), 404),
+        ("/reports/1/-50/1", credentials("C1"), 404),
+    ):
+        response = await client.get(path, headers=headers)
+        assert response.status == status, (path, headers)
+        assert "move" not in await response.text()
+
+
+@served
+async def test_a_browser_signs_in_once_and_players_text_stays_text(realm, hub, client):
+    realm.set_country(1, name="<i>C1")
+    realm.order("write 1 <script>alert(1)</script>", country=2)
+    realm.order("read")
+    form = {"country": "<i>C1", "password": PASSWORD}
+    page = await client.post("/sign-in", data=form | {"then": "reports/1/1/1"}, headers=BROWSER)
+    assert "&lt;script&gt;" in await page.text()
+    assert "HttpOnly" in page.history[0].headers["Set-Cookie"]
+    page = await client.post("/sign-in", data=form | {"then": "//example.org/"}, allow_redirects=False)
+    assert page.headers["Location"] == "orders"
+    assert "Orders for &lt;i&gt;C1" in await (await client.get("/orders", headers=BROWSER)).text()
+    assert (await client.post("/sign-out")).status == 401
+    assert (await client.post("/sign-in", data=form)).status == 200
+    jobs.set_password(Owner(realm.game, hub), "1", "another")
+    assert (await client.get("/orders")).status == 401
+
+
+@served
+async def test_wrong_passwords_count_against_the_hubs_limit(realm, hub, client):
+    guesses = [client.get("/orders", headers=credentials("C1", f"guess{n}")) for n in range(4)]
+    guesses.append(client.post("/sign-in", data={"country": "nobody"}))
+    assert sorted(each.status for each in await asyncio.gather(*guesses)) == [401, 401, 401, 429, 429]
+    assert (await client.get("/orders", headers=credentials("C1"))).status == 429
+    with pytest.raises(TurnedAway, match="wrong passwords"):
+        hub.open(None, Origin("telnet", "127.0.0.1"))
+
+
+@served
+async def test_bad_uploads_are_refused_with_the_reason(realm, hub, client):
+    for data, headers, status, reason in (
+        (upload(b"nation\n" * 90_000), {}, 413, "128 KB"),
+        (upload(b" " * 140_000), {}, 400, "128 KB"),
+        (upload(b"PK\x03\x04"), {}, 400, "plain text"),
+        ({"text": "xyzzy"}, {}, 400, "Line 1"),
+        (b"nonsense", {"Content-Type": "multipart/form-data; boundary=x"}, 400, "could not be read"),
+        (upload(MOVE_ONE_ORE.encode()), {"Origin": "https://example.org"}, 403, "site"),
+    ):
+        response = await client.post("/orders", data=data, headers=credentials("C1") | headers)
+        assert (response.status, reason in await response.text()) == (status, True)
+    assert realm.ore_moved() == 0
+
+
+@served
+async def test_scheduled_orders_are_listed_and_can_be_withdrawn(realm, hub, client):
+    realm.host("schedule", "on")
+    told = await client.post("/orders", data="xyzzy\n" + MOVE_ONE_ORE, headers=credentials("C1"))
+    assert (await told.text()).startswith("Line 1: ")
+    for name, is_listed in (("C1", True), ("C2", False)):
+        page = await client.get("/orders", headers=credentials(name))
+        assert ("Waiting: 1 order, to run at the next turn" in await page.text()) == is_listed
+    for name, count in (("C2", 0), ("C1", 1)):
+        assert (
+            f"withdrawn: {count}" in await (await client.post("/withdraw", headers=credentials(name))).text()
+        )
+
+
+@served
+async def test_a_country_tied_to_the_hosts_terminal_takes_no_upload(realm, hub, client):
+    realm.game.step(HOST, HostWrite(LOCAL_ONLY, b'{"version": 1, "entries": [1]}'))
+    for name, status in (("C1", 401), ("C2", 200)):
+        response = await client.post("/orders", data=upload(MOVE_ONE_ORE.encode()), headers=credentials(name))
+        assert response.status == status
+    assert realm.ore_moved() == 0
