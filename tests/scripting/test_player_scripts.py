@@ -2,6 +2,7 @@
 
 import pytest
 
+from empire_bridge.scripting.playing import MEMORY
 from empire_bridge.scripting.sandbox import ScriptFailed
 from empire_formats import names
 from empire_formats.enums import SECTOR_LETTERS, Item, SectorType, ShipType
@@ -21,7 +22,7 @@ EVERYTHING = """
 
 def remembered(world, text):
     world.run(text)
-    return world.game.notes.get("script memory", "1 test.lua")
+    return world.game.notes.get(MEMORY, "1 test.lua")
 
 
 def index_of(world, row, column):

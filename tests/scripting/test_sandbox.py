@@ -43,7 +43,7 @@ def test_a_runaway_is_stopped_at_its_line(world, text, reason):
     with pytest.raises(ScriptFailed, match=rf"^test\.lua, line 3: .*({reason})"):
         world.run(f"empire.memory.spoiled = true;\n\n{text}\nprint('unreachable')", budget=SMALL)
     assert not world.game.playing()
-    assert not world.game.notes.items("script memory")
+    assert not world.game.notes.items(playing.MEMORY)
 
 
 def test_a_flood_of_commands_is_stopped(world, monkeypatch):

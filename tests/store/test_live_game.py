@@ -9,17 +9,20 @@ import pytest
 from empire_bridge.seats.access import LocalSeat
 from empire_bridge.store import (
     LiveGame,
+    NoteKind,
     NotSaved,
     Settings,
     back_up,
     check_journal,
     create_game,
-    edition,
     history,
+    provenance,
     read_game,
     read_game_at,
 )
+from empire_bridge.store.database import reading
 from empire_bridge.store.live import local_time
+from empire_bridge.store.notes import read_notes
 from empire_formats import names
 from empire_formats.errors import EmpireError
 from empire_port.events import HOST, HostWrite, Line
@@ -64,22 +67,39 @@ def test_goods_in_transit_are_set_down_in_a_copy_and_at_the_next_opening(path, t
     assert check_journal(tmp_path / "backup.db").problems == []
 
 
+MAIL = NoteKind("mail", dict[str, bool])
+
+
+def test_notes_are_typed_found_by_prefix_and_copied(path, tmp_path):
+    places = NoteKind("places", dict[int, tuple[int, str]]).of(3)
+    with LiveGame.open(path) as game:
+        game.notes.update(places, {key: {7: (1, key)} for key in ("a", "ab", "a\xff", "b", "A")})
+        assert [key for key, _ in game.notes.items(places, "a")] == ["a", "ab", "a\xff"]
+        game.notes.clear(places, "a")
+    with reading(path) as database:
+        notes = read_notes(database)
+    assert notes == {"places/3": {"A": {"7": [1, "A"]}, "b": {"7": [1, "b"]}}}
+    create_game(tmp_path / "copy.db", *read_game(path), notes)
+    with LiveGame.open(tmp_path / "copy.db") as copy:
+        assert copy.notes.values(places) == [{7: (1, "A")}, {7: (1, "b")}]
+
+
 def test_steps_and_notes_commit_together_or_not_at_all(path):
     with LiveGame.open(path) as game:
         before = game.engine.files.snapshot()
         with pytest.raises(KeyError), game.transaction():
-            game.notes.put("mail", "first", {"seen": True})
+            game.notes.put(MAIL, "first", {"seen": True})
             type_lines(LocalSeat(game, 1), "move o 0,0 7 re", "bye")
             raise KeyError
         assert game.engine.files.snapshot() == read_game(path).files == before
         with game.transaction():
-            game.notes.put("mail", "second", {"seen": True})
+            game.notes.put(MAIL, "second", {"seen": True})
             type_lines(LocalSeat(game, 1), "move o 0,0 5 re", "bye")
     with LiveGame.open(path) as game:
-        assert game.notes.items("mail") == [("second", {"seen": True})]
+        assert game.notes.items(MAIL) == [("second", {"seen": True})]
         assert ore_of(game.engine.files.snapshot(), 1) == [45, 5]
-        game.notes.delete("mail", "second")
-        assert game.notes.get("mail", "second", "gone") == "gone"
+        game.notes.delete(MAIL, "second")
+        assert game.notes.get(MAIL, "second", "gone") == "gone"
     assert check_journal(path).problems == []
 
 
@@ -170,7 +190,7 @@ def test_the_check_finds_a_journal_that_does_not_match(path, tampering, finding)
 
 def test_a_new_release_replays_from_its_own_snapshot(path, monkeypatch):
     def upgrade(visit):
-        for module in (edition, history):
+        for module in (provenance, history):
             monkeypatch.setattr(module, "release", lambda: "old" if visit < 2 else "new")
 
     play_three_visits(path, clock := Clock(), upgrade)

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from empire_bridge.store.edition import read_wording
+from empire_bridge.store.provenance import read_wording
 from empire_port.text import Wording
 
 

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import zlib
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from empire_bridge.mail.joining import found_country
@@ -12,7 +13,7 @@ from empire_bridge.orders.order_file import Reading
 from empire_bridge.orders.queue import Correspondent
 from empire_bridge.seats.countries import find_country, find_remote_country
 from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.store import LiveGame
+from empire_bridge.store import LiveGame, NoteKind
 from empire_formats import names
 from empire_formats.clock import SECONDS_PER_DAY, format_time
 from empire_formats.enums import Status
@@ -53,6 +54,25 @@ class Sealed(NamedTuple):
     trouble: str
 
 
+@dataclass(frozen=True)
+class _Mailbox:
+    address: str = ""
+    proof: str = ""
+    forwarded: int = 0  # bytes of the country's telegrams
+    crc: int = 0  # of those bytes
+
+
+class _Tally(NamedTuple):
+    since: int
+    marks: int
+
+
+_MAILBOXES = NoteKind("mail-players", _Mailbox)
+_SEEN = NoteKind("mail-seen", int)
+_REFUSALS = NoteKind("mail-refusals", _Tally)
+_GUESSES = NoteKind("mail-guesses", _Tally)
+
+
 @job
 def password_salt(owner: Owner) -> str | None:
     """None for a game that keeps its passwords in the clear."""
@@ -65,19 +85,19 @@ def take_letter(owner: Owner, sealed: list[Any], anyone_may_join: bool) -> str:
     game, letter = owner.game, Sealed(*sealed)
     identity = letter.message_id or [letter.date, letter.address, letter.country, letter.orders]
     key = hashlib.sha256(json.dumps([identity, letter.secret[:1]]).encode()).hexdigest()
-    if game.notes.get("mail-seen", key):
+    if game.notes.get(_SEEN, key):
         return "seen before"
-    game.notes.put("mail-seen", key, game.now())
+    game.notes.put(_SEEN, key, game.now())
     try:
         country, welcome = _admit(game, letter, anyone_may_join)
     except _Refused as refusal:
-        if _count(game, "mail-refusals", letter.address.lower(), SECONDS_PER_DAY, add=1) <= MOST_REFUSALS:
+        if _count(game, _REFUSALS, letter.address.lower(), SECONDS_PER_DAY, add=1) <= MOST_REFUSALS:
             body = f"{refusal}\nNothing was done.\n\n{_HOW_TO_WRITE}"
             outbox.post(game, letter.address, "your message was not accepted", body, letter.message_id)
         return f"refused: {refusal}"
-    mailbox = game.notes.get("mail-players", str(country), {"forwarded": 0, "crc": 0})
-    mailbox |= {"address": letter.address, "proof": _proof(game, country)}
-    game.notes.put("mail-players", str(country), mailbox)
+    mailbox = game.notes.get(_MAILBOXES, str(country), _Mailbox())
+    mailbox = replace(mailbox, address=letter.address, proof=_proof(game, country))
+    game.notes.put(_MAILBOXES, str(country), mailbox)
     _take_orders(game, country, letter, welcome)
     if owner.hub:
         owner.hub.timekeeper.wake()
@@ -90,9 +110,9 @@ def collect_mail(owner: Owner) -> list[outbox.Outgoing] | None:
     game = owner.game
     if any(each.correspondent and not running.is_held(game, each) for each in queue.waiting(game)):
         return None
-    for country, mailbox in game.notes.items("mail-players"):
+    for country, mailbox in game.notes.items(_MAILBOXES):
         is_remote = find_remote_country(game, country) == int(country)
-        if is_remote and mailbox.get("proof") == _proof(game, int(country)):
+        if is_remote and mailbox.proof == _proof(game, int(country)):
             _forward_telegrams(game, int(country), mailbox)
     return outbox.unsent(game)
 
@@ -119,7 +139,7 @@ def _admit(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, 
     if number is None:
         raise _Refused(wrong)
     # Strangers' guesses must not shut out the player, who alone would get the answer to a right one.
-    is_known = game.notes.get("mail-players", str(number), {}).get("address") == letter.address
+    is_known = game.notes.get(_MAILBOXES, str(number), _Mailbox()).address == letter.address
     _prove(game, f"{number} {is_known}", letter.secret, countries[number].password, wrong)
     return number, ""
 
@@ -139,10 +159,10 @@ def _join(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, s
 
 
 def _prove(game: LiveGame, target: str, offered: list[str], stored: str, wrong: str) -> None:
-    if _count(game, "mail-guesses", target, 3600) >= MOST_GUESSES:
+    if _count(game, _GUESSES, target, 3600) >= MOST_GUESSES:
         raise _Refused("There have been too many wrong secrets. Send a new message in an hour.")
     if not (stored and any(hmac.compare_digest(each.encode(), stored.encode()) for each in offered)):
-        _count(game, "mail-guesses", target, 3600, add=1)
+        _count(game, _GUESSES, target, 3600, add=1)
         raise _Refused(wrong)
 
 
@@ -152,14 +172,14 @@ def _proof(game: LiveGame, country: int) -> str:
     return hashlib.sha256("".join(passwords).encode()).hexdigest()
 
 
-def _count(game: LiveGame, kind: str, key: str, seconds: int, add: int = 0) -> int:
+def _count(game: LiveGame, kind: NoteKind[_Tally], key: str, seconds: int, add: int = 0) -> int:
     """A tally that starts afresh so many seconds after its first mark."""
-    since, count = game.notes.get(kind, key, [0, 0])
+    since, count = game.notes.get(kind, key, (0, 0))
     if game.now() - since >= seconds:
         since, count = game.now(), 0
     if add:
-        game.notes.put(kind, key, [since, count + add])
-    return int(count + add)
+        game.notes.put(kind, key, _Tally(since, count + add))
+    return count + add
 
 
 def _take_orders(game: LiveGame, country: int, letter: Sealed, welcome: str) -> None:
@@ -184,12 +204,12 @@ def _take_orders(game: LiveGame, country: int, letter: Sealed, welcome: str) -> 
     outbox.post(game, letter.address, "welcome" if welcome else "your orders", body, letter.message_id)
 
 
-def _forward_telegrams(game: LiveGame, country: int, mailbox: dict[str, Any]) -> None:
+def _forward_telegrams(game: LiveGame, country: int, mailbox: _Mailbox) -> None:
     """Each goes once, and stays in the game for `read`."""
     countries = game.countries()
     data = game.read_file(names.telegrams(country))[: countries[country].telegrams_end]
-    is_same_file = zlib.crc32(data[: mailbox["forwarded"]]) == mailbox["crc"]
-    offset, shown = mailbox["forwarded"] if is_same_file else 0, []
+    is_same_file = zlib.crc32(data[: mailbox.forwarded]) == mailbox.crc
+    offset, shown = mailbox.forwarded if is_same_file else 0, []
     while offset + TelegramHead.codec.size <= len(data):
         head = TelegramHead.codec.decode(data, offset)
         offset += TelegramHead.codec.size + head.length
@@ -197,8 +217,6 @@ def _forward_telegrams(game: LiveGame, country: int, mailbox: dict[str, Any]) ->
         sender = countries[head.sender].name if head.sender < len(countries) else "the system"
         shown.append(printable(f"From {sender}, {format_time(head.time)}:\n\n{text}"))
     if shown:
-        game.notes.put(
-            "mail-players", str(country), mailbox | {"forwarded": len(data), "crc": zlib.crc32(data)}
-        )
+        game.notes.put(_MAILBOXES, str(country), replace(mailbox, forwarded=len(data), crc=zlib.crc32(data)))
         if countries[country].status != Status.RESIGNED:
-            outbox.post(game, mailbox["address"], "telegrams", "\n".join(shown))
+            outbox.post(game, mailbox.address, "telegrams", "\n".join(shown))

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from empire_bridge.store import LiveGame
+from empire_bridge.store import LiveGame, NoteKind
 
 
 class Outgoing(NamedTuple):
@@ -14,17 +14,21 @@ class Outgoing(NamedTuple):
     in_reply_to: str
 
 
+_OUTBOX = NoteKind("outbox", Outgoing)
+_POSTED = NoteKind("mail", int), "posted"
+
+
 def post(game: LiveGame, address: str, subject: str, body: str, in_reply_to: str = "") -> None:
-    number = game.notes.get("mail", "posted", 0) + 1
+    number = game.notes.get(*_POSTED, 0) + 1
     key = f"{number:010}.{os.urandom(8).hex()}"
     with game.transaction():
-        game.notes.put("mail", "posted", number)
-        game.notes.put("outbox", key, Outgoing(key, address, f"Empire: {subject}", body, in_reply_to))
+        game.notes.put(*_POSTED, number)
+        game.notes.put(_OUTBOX, key, Outgoing(key, address, f"Empire: {subject}", body, in_reply_to))
 
 
 def unsent(game: LiveGame) -> list[Outgoing]:
-    return [Outgoing(*stored) for _, stored in game.notes.items("outbox")]
+    return game.notes.values(_OUTBOX)
 
 
 def forget(game: LiveGame, key: str) -> None:
-    game.notes.delete("outbox", key)
+    game.notes.delete(_OUTBOX, key)

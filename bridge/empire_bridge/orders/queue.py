@@ -1,11 +1,10 @@
 """Files of orders that wait for their turn, or for their country to log off."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from empire_bridge.orders.order_file import Order, Reading, read_orders
-from empire_bridge.store import LiveGame
+from empire_bridge.orders.order_file import Reading, read_orders
+from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.turns.schedule import current_turn, keep_turns, read_schedule, turn_begins
 from empire_formats.clock import format_time
 from empire_formats.enums import Status
@@ -38,7 +37,19 @@ class Batch:
     done: int = 0  # orders
     report_size: int = 0
     troubles: list[str] = field(default_factory=list)
-    correspondent: Sequence[str] | None = None
+    correspondent: Correspondent | None = None
+
+
+class _FilesSent(NamedTuple):
+    turn: int
+    files: int
+
+
+_BATCHES = NoteKind("batches", Batch)
+_ORDERS = NoteKind("orders", Reading)
+_FILES_SENT = NoteKind("files-sent", _FilesSent)
+_LATEST_NUMBER = NoteKind("turns", int), "files"
+_ROTA = NoteKind("turns", list[int]), "rota"
 
 
 def check(game: LiveGame, country: int, text: str) -> Reading:
@@ -65,7 +76,7 @@ def submit(
     ]
     if len(own) - len(replaced) >= MOST_WAITING:
         raise TooMany(f"{MOST_WAITING} files of orders are waiting already, which is the limit.")
-    counted_turn, count = game.notes.get("files-sent", str(country), [turn, 0])
+    counted_turn, count = game.notes.get(_FILES_SENT, str(country), (turn, 0))
     count = count if counted_turn == turn else 0
     if remote and count >= MOST_IN_A_TURN:
         raise TooMany(f"You have sent {MOST_IN_A_TURN} files of orders in this turn, which is the limit.")
@@ -73,44 +84,42 @@ def submit(
         keep_turns(game)
         for each in replaced:
             discard(game, each)
-        number = game.notes.get("turns", "files", 0) + 1
-        game.notes.put("turns", "files", number)
-        game.notes.put("files-sent", str(country), [turn, count + remote])
+        number = game.notes.get(*_LATEST_NUMBER, 0) + 1
+        game.notes.put(*_LATEST_NUMBER, number)
+        game.notes.put(_FILES_SENT, str(country), _FilesSent(turn, count + remote))
         batch = Batch(number, country, turn + scheduled, scheduled, correspondent=correspondent)
-        game.notes.put("orders", str(number), reading)
+        game.notes.put(_ORDERS, str(number), reading)
         store(game, batch)
     return batch, bool(replaced)
 
 
 def waiting(game: LiveGame) -> list[Batch]:
     """In the order in which they will run."""
-    batches = [Batch(**stored) for _, stored in game.notes.items("batches")]
-    return sorted(batches, key=lambda batch: (batch.turn, batch.place, batch.number))
+    return sorted(game.notes.values(_BATCHES), key=lambda batch: (batch.turn, batch.place, batch.number))
 
 
 def contents(game: LiveGame, batch: Batch) -> Reading:
-    orders, problems = game.notes.get("orders", str(batch.number))
-    return Reading([Order(*order) for order in orders], problems)
+    return game.notes.get(_ORDERS, str(batch.number), Reading([], []))
 
 
 def store(game: LiveGame, batch: Batch) -> None:
-    game.notes.put("batches", str(batch.number), asdict(batch))
+    game.notes.put(_BATCHES, str(batch.number), batch)
 
 
 def discard(game: LiveGame, batch: Batch) -> None:
-    game.notes.delete("batches", str(batch.number))
-    game.notes.delete("orders", str(batch.number))
+    game.notes.delete(_BATCHES, str(batch.number))
+    game.notes.delete(_ORDERS, str(batch.number))
 
 
 def draw_places(game: LiveGame, turn: int) -> None:
     """Of the countries with orders for a turn, the one that has gone longest without leading goes first."""
     due = [batch for batch in waiting(game) if batch.scheduled and batch.turn == turn]
-    rota: list[int] = game.notes.get("turns", "rota", list(range(COUNTRY_MAX)))
+    rota = game.notes.get(*_ROTA, list(range(COUNTRY_MAX)))
     for batch in due:
         store(game, replace(batch, place=rota.index(batch.country)))
     if len({batch.country for batch in due}) > 1:
         leader = min((batch.country for batch in due), key=rota.index)
-        game.notes.put("turns", "rota", [*(each for each in rota if each != leader), leader])
+        game.notes.put(*_ROTA, [*(each for each in rota if each != leader), leader])
 
 
 def when_it_runs(game: LiveGame, batch: Batch) -> str:

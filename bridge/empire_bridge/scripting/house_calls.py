@@ -11,7 +11,7 @@ from empire_bridge.scripting.house_files import read_state
 from empire_bridge.scripting.sandbox import Budget, ScriptFailed, Stop, run_script
 from empire_bridge.scripting.sources import Source
 from empire_bridge.seats.countries import write_field
-from empire_bridge.store import LiveGame
+from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_bridge.turns import victory
 from empire_bridge.turns.hooks import Date, Hooks
@@ -29,11 +29,11 @@ MOST_DEEDS = 100
 MOST_ANNOUNCEMENTS = 5  # each is a telegram to every country
 LARGEST_MEMORY = 64 * 1024
 
-_CALLS = "house calls"
+_CALLS = NoteKind("house calls", dict[str, Any])  # a hook's name and its arguments
 _LARGEST_SUM = 2**31 - 1
 
 
-def waiting(game: LiveGame) -> list[tuple[str, Any]]:
+def waiting(game: LiveGame) -> list[tuple[str, dict[str, Any]]]:
     return game.notes.items(_CALLS)
 
 
@@ -43,8 +43,7 @@ def queue(game: LiveGame, hook: str, arguments: list[Any]) -> None:
 
 
 def forget_all(game: LiveGame) -> None:
-    for key, _ in waiting(game):
-        game.notes.delete(_CALLS, key)
+    game.notes.clear(_CALLS)
 
 
 def make_call(house: "HouseRules", key: str, call: dict[str, Any]) -> Generator[None, None, None]:

@@ -14,6 +14,7 @@ from empire_bridge.seats.access import Access, Seat
 from empire_bridge.seats.dialogue import before_prompt
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.seats.remote_access import ServerGone
+from empire_bridge.store import NoteKind
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
 from empire_port import editions
@@ -24,7 +25,7 @@ MOST_LINES = 5000  # each is journalled for ever
 MOST_PRINTED = 1 << 20
 LARGEST_MEMORY = 256 * 1024
 
-_MEMORY = "script memory"
+MEMORY = NoteKind("script memory", object)
 _BUDGET = Budget()
 _COMMAND_PROMPT = re.compile(r"\[(\d+):(-?\d+)\]")
 _READERS: dict[str, Callable[..., Any]] = {
@@ -51,13 +52,13 @@ class Briefing(NamedTuple):
 def brief(owner: Owner, who: str, script: str) -> Briefing:
     game = owner.game
     country, rules = find_country(game, who), game.engine.rules
-    memory = game.notes.get(_MEMORY, f"{country} {script}")
+    memory = game.notes.get(MEMORY, f"{country} {script}")
     return Briefing(country, rules.columns_first, rules.name == editions.DEFAULT, memory)
 
 
 @job
 def remember(owner: Owner, country: int, script: str, memory: Any) -> None:
-    owner.game.notes.put(_MEMORY, f"{country} {script}", memory)
+    owner.game.notes.put(MEMORY, f"{country} {script}", memory)
 
 
 def play_script(

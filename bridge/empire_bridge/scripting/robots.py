@@ -9,7 +9,7 @@ from dataclasses import replace
 from empire_bridge.games.timed_tasks import ROBOTS
 from empire_bridge.seats.access import LocalSeat
 from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.store import LiveGame, NotSaved
+from empire_bridge.store import LiveGame, NoteKind, NotSaved
 from empire_bridge.store.plain_text import plain_line
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
@@ -20,7 +20,7 @@ from empire_port.events import HOST, Connect, HangUp, HostLog, Line
 VERSION = 1
 ETUS_BETWEEN_VISITS = 12
 
-_NEW = "new robots"  # which play at once
+_NEW = NoteKind("new robots", bool)  # which play at once
 _LEAST_SECONDS_BETWEEN_VISITS = 60  # however fast the world runs
 
 

@@ -4,6 +4,7 @@ from empire_bridge.store.database import NotSaved, is_game
 from empire_bridge.store.game_file import StoredGame, back_up, create_game, read_game
 from empire_bridge.store.history import JournalCheck, check_journal, read_game_at
 from empire_bridge.store.live import LiveGame
+from empire_bridge.store.notes import NoteKind
 from empire_bridge.store.ownership import GameInUse
 from empire_bridge.store.settings import Settings
 
@@ -12,6 +13,7 @@ __all__ = [
     "JournalCheck",
     "LiveGame",
     "NotSaved",
+    "NoteKind",
     "Settings",
     "StoredGame",
     "back_up",

@@ -17,6 +17,7 @@ from empire_bridge.store.database import (
     reading,
     write_settings,
 )
+from empire_bridge.store.notes import AllNotes, write_notes
 from empire_bridge.store.ownership import Ownership
 from empire_bridge.store.passwords import digest, map_passwords
 from empire_bridge.store.settings import Settings
@@ -31,7 +32,9 @@ class StoredGame(NamedTuple):
     settings: Settings
 
 
-def create_game(path: StrPath, files: Mapping[str, bytes], settings: Settings | None = None) -> None:
+def create_game(
+    path: StrPath, files: Mapping[str, bytes], settings: Settings | None = None, notes: AllNotes | None = None
+) -> None:
     """Write a new game, whole or not at all, and never over another.
 
     Unless the settings keep passwords clear, or have a salt and so are digests already, they are hashed.
@@ -48,6 +51,7 @@ def create_game(path: StrPath, files: Mapping[str, bytes], settings: Settings | 
         database.executescript(f"BEGIN; {SCHEMA}")
         write_settings(database, settings)
         pages.write_files(database, files)
+        write_notes(database, notes or {})
         database.execute("COMMIT")
 
 
@@ -59,8 +63,8 @@ def read_game(path: StrPath) -> StoredGame:
 
 def read_settled(database: sqlite3.Connection) -> StoredGame:
     files, recoveries = pages.read_files(database), read_recoveries(database)
-    if recoveries and (edition := journal.latest_edition(database)):
-        engine = edition.engine(files, Wording())
+    if recoveries and (provenance := journal.latest_provenance(database)):
+        engine = provenance.engine(files, Wording())
         _, now = journal.end(database)
         for client, recovery in recoveries.items():
             engine.step(client, Recover(recovery), now)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from empire_bridge.store import journal, pages
 from empire_bridge.store.database import Damage, StrPath, read_settings, reading
-from empire_bridge.store.edition import release
 from empire_bridge.store.game_file import StoredGame, read_settled
+from empire_bridge.store.provenance import release
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
 from empire_port.events import HangUp, Start
@@ -36,15 +36,15 @@ class _Stretch:
 
     def replay(self, until: int | None = None) -> dict[str, bytes]:
         """The files at the stretch's end or, with everyone hung up, at the time `until`."""
-        edition, now = self.start.edition, self.start.time
-        wording = edition.wording()
-        engine = edition.engine(journal.snapshot_files(self._database, self.start), wording)
+        provenance, now = self.start.provenance, self.start.time
+        wording = provenance.wording()
+        engine = provenance.engine(journal.snapshot_files(self._database, self.start), wording)
         connected: dict[int, None] = {}
         for number, entry in journal.read_entries(self._database, self.start.first_entry, self.end):
             if until is not None and entry.time > until:
                 break
             if isinstance(entry.event, Start) and number != self.start.first_entry:
-                engine, connected = edition.engine(engine.files.snapshot(), wording), {}
+                engine, connected = provenance.engine(engine.files.snapshot(), wording), {}
             now = entry.time
             place = f"entry {number} ({format_time(now)}, client {entry.client})"
             try:
@@ -94,7 +94,7 @@ def check_journal(path: StrPath) -> JournalCheck:
         for stretch in _stretches(database):
             count = stretch.end - stretch.start.first_entry
             try:
-                if stretch.start.edition.release != release():
+                if stretch.start.provenance.release != release():
                     raise EmpireError("another release wrote them")
                 check.problems += stretch.problems()
                 check.entries += count
@@ -117,13 +117,15 @@ def read_game_at(path: StrPath, time: int) -> StoredGame:
         if time >= journal.end(database)[1]:
             return read_settled(database)
         stretch = [each for each in stretches if each.start.time <= time][-1]
-        edition = stretch.start.edition
+        provenance = stretch.start.provenance
         cannot = f"{path}: the journal from {format_time(stretch.start.time)} does not replay"
         # A corrected rule would change the past, so another release's stretch must still end as it did.
-        if edition.release != release() and stretch.problems():
+        if provenance.release != release() and stretch.problems():
             raise EmpireError(f"{cannot} under this release's rules. Use the release that wrote it.")
         try:
             files = stretch.replay(time)
         except _Diverged as error:
             raise EmpireError(f"{cannot}: {error}") from error
-        return StoredGame(files, replace(read_settings(database), rules=edition.rules, fixes=edition.fixes))
+        return StoredGame(
+            files, replace(read_settings(database), rules=provenance.rules, fixes=provenance.fixes)
+        )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from empire_bridge.store.database import Damage
-from empire_bridge.store.edition import Edition
+from empire_bridge.store.provenance import Provenance
 from empire_formats.errors import EmpireError
 from empire_port.events import Event, event_from_json, event_to_json
 
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 class Snapshot(NamedTuple):
     first_entry: int
     time: int
-    edition: Edition
+    provenance: Provenance
 
 
 def append(database: sqlite3.Connection, entries: list[Entry]) -> None:
@@ -52,19 +52,22 @@ def end(database: sqlite3.Connection) -> tuple[int, int]:
 
 def snapshots(database: sqlite3.Connection) -> list[Snapshot]:
     rows = database.execute("SELECT first_entry, time, edition FROM snapshots ORDER BY first_entry")
-    return [Snapshot(first_entry, time, Edition.from_json(edition)) for first_entry, time, edition in rows]
+    return [
+        Snapshot(first_entry, time, Provenance.from_json(provenance))
+        for first_entry, time, provenance in rows
+    ]
 
 
-def latest_edition(database: sqlite3.Connection) -> Edition | None:
+def latest_provenance(database: sqlite3.Connection) -> Provenance | None:
     row = database.execute("SELECT edition FROM snapshots ORDER BY first_entry DESC LIMIT 1").fetchone()
-    return Edition.from_json(row[0]) if row else None
+    return Provenance.from_json(row[0]) if row else None
 
 
 def take_snapshot(
-    database: sqlite3.Connection, files: Mapping[str, bytes], time: int, edition: Edition
+    database: sqlite3.Connection, files: Mapping[str, bytes], time: int, provenance: Provenance
 ) -> None:
     first_entry, _ = end(database)
-    database.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (first_entry, time, edition.to_json()))
+    database.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (first_entry, time, provenance.to_json()))
     database.executemany(
         "INSERT INTO snapshot_files VALUES (?, ?, ?)",
         ((first_entry, name, zlib.compress(data, 1)) for name, data in files.items()),
@@ -76,3 +79,6 @@ def snapshot_files(database: sqlite3.Connection, snapshot: Snapshot) -> dict[str
         "SELECT name, zlib FROM snapshot_files WHERE first_entry = ?", (snapshot.first_entry,)
     )
     return {name: zlib.decompress(packed) for name, packed in rows}
+
+
+latest_edition = latest_provenance  # until the live game uses the new name

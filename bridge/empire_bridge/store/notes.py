@@ -1,14 +1,48 @@
-"""Room in the game file for what is not the game: orders that wait, reports, mail already seen."""
+"""Typed values that are stored beside the game: waiting orders, reports, atlases, mail already seen."""
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, overload
+
+Value = TypeVar("Value")
+Default = TypeVar("Default")
+
+AllNotes = dict[str, dict[str, Any]]  # plain JSON values, by kind and key
+
+_LAST_CHARACTER = "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class NoteKind(Generic[Value]):
+    """The name under which notes are stored, and their type. Both are in users' games, and can't change.
+
+    The type is any that msgspec converts. A NamedTuple is stored as an array and a dataclass as an object;
+    either may gain fields that have defaults.
+    """
+
+    name: str
+    type: type[Value]
+
+    def of(self, owner: object) -> "NoteKind[Value]":
+        """A separate set of such notes, for one country or one file of orders: `reports/3`."""
+        return NoteKind(f"{self.name}/{owner}", self.type)
+
+    def decode(self, text: str) -> Value:
+        import msgspec  # not needed before the first prompt
+
+        return msgspec.convert(json.loads(text), self.type, str_keys=True)
+
+    def encode(self, value: Value) -> str:
+        import msgspec
+
+        return json.dumps(msgspec.to_builtins(value))
 
 
 class Notes:
-    """JSON values by kind and key. Written inside `LiveGame.transaction`, they commit with its steps.
+    """Values by kind and key. Written inside `LiveGame.transaction`, they commit with its steps.
 
     They are not journalled, and the engine never sees them.
     """
@@ -19,21 +53,58 @@ class Notes:
         self._database = database
         self._transaction = transaction
 
-    def get(self, kind: str, key: str, default: Any = None) -> Any:
-        found = self._database.execute("SELECT json FROM notes WHERE kind = ? AND key = ?", (kind, key))
-        return next((json.loads(text) for (text,) in found), default)
+    @overload
+    def get(self, kind: NoteKind[Value], key: str) -> Value | None: ...
+    @overload
+    def get(self, kind: NoteKind[Value], key: str, default: Default) -> Value | Default: ...
+    def get(self, kind: NoteKind[Any], key: str, default: Any = None) -> Any:
+        kind = NoteKind(kind, object) if isinstance(kind, str) else kind  # until the schedule is typed
+        found = self._database.execute("SELECT json FROM notes WHERE kind = ? AND key = ?", (kind.name, key))
+        return next((kind.decode(text) for (text,) in found), default)
 
-    def items(self, kind: str) -> list[tuple[str, Any]]:
-        """Every note of a kind, in the order of their keys."""
-        found = self._database.execute("SELECT key, json FROM notes WHERE kind = ? ORDER BY key", (kind,))
-        return [(key, json.loads(text)) for key, text in found]
+    def items(self, kind: NoteKind[Value], prefix: str = "") -> list[tuple[str, Value]]:
+        """The notes whose keys begin with `prefix`, in the order of their keys. It reads no others."""
+        found = self._database.execute(
+            "SELECT key, json FROM notes WHERE kind = ? AND key BETWEEN ? AND ? ORDER BY key",
+            (kind.name, prefix, prefix + _LAST_CHARACTER),
+        )
+        return [(key, kind.decode(text)) for key, text in found]
 
-    def put(self, kind: str, key: str, value: Any) -> None:
+    def values(self, kind: NoteKind[Value], prefix: str = "") -> list[Value]:
+        return [value for _, value in self.items(kind, prefix)]
+
+    def put(self, kind: NoteKind[Value], key: str, value: Value) -> None:
+        kind = NoteKind(kind, object) if isinstance(kind, str) else kind  # until the schedule is typed
+        self.update(kind, {key: value})
+
+    def update(self, kind: NoteKind[Value], values: Mapping[str, Value]) -> None:
+        with self._transaction():
+            _insert(self._database, ((kind.name, key, kind.encode(each)) for key, each in values.items()))
+
+    def delete(self, kind: NoteKind[Any], key: str) -> None:
+        with self._transaction():
+            self._database.execute("DELETE FROM notes WHERE kind = ? AND key = ?", (kind.name, key))
+
+    def clear(self, kind: NoteKind[Any], prefix: str = "") -> None:
+        """Delete the notes whose keys begin with `prefix`."""
         with self._transaction():
             self._database.execute(
-                "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (kind, key, json.dumps(value))
+                "DELETE FROM notes WHERE kind = ? AND key BETWEEN ? AND ?",
+                (kind.name, prefix, prefix + _LAST_CHARACTER),
             )
 
-    def delete(self, kind: str, key: str) -> None:
-        with self._transaction():
-            self._database.execute("DELETE FROM notes WHERE kind = ? AND key = ?", (kind, key))
+
+def read_notes(database: sqlite3.Connection) -> AllNotes:
+    """Every note, for a copy of the game."""
+    notes: AllNotes = {}
+    for kind, key, text in database.execute("SELECT kind, key, json FROM notes ORDER BY kind, key"):
+        notes.setdefault(kind, {})[key] = json.loads(text)
+    return notes
+
+
+def write_notes(database: sqlite3.Connection, notes: AllNotes) -> None:
+    _insert(database, ((kind, key, json.dumps(each)) for kind in notes for key, each in notes[kind].items()))
+
+
+def _insert(database: sqlite3.Connection, rows: Iterable[tuple[str, str, str]]) -> None:
+    database.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", rows)

@@ -1,8 +1,9 @@
 """The victory check, which a host may switch on."""
 
 from collections import Counter
+from typing import NamedTuple
 
-from empire_bridge.store import LiveGame
+from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.turns.hooks import Hooks
 from empire_bridge.turns.schedule import read_schedule
 from empire_bridge.turns.telegrams import announce
@@ -12,7 +13,14 @@ from empire_formats.records import Country, Sector
 
 TURNS_TO_HOLD = 4
 
-_LEAD, _WON = ("victory", "lead"), ("victory", "won")
+
+class _Lead(NamedTuple):
+    country: int
+    turns: int
+
+
+_LEAD = NoteKind("victory", _Lead), "lead"
+_WON = NoteKind("victory", str), "won"
 
 
 def judge(game: LiveGame, turn: int, hooks: Hooks) -> None:
@@ -40,7 +48,7 @@ def judge(game: LiveGame, turn: int, hooks: Hooks) -> None:
 
 def victory_notice(game: LiveGame) -> str:
     """What was announced. It is empty until somebody has won."""
-    return str(game.notes.get(*_WON, ""))
+    return game.notes.get(*_WON, "")
 
 
 def start_contest_afresh(game: LiveGame) -> None:
@@ -77,7 +85,7 @@ def _lasting_leader(game: LiveGame, countries: list[Country], wanted: int) -> in
     if leader is None or held[leader] < wanted or countries[leader].status != Status.ACTIVE:
         game.notes.delete(*_LEAD)
         return None
-    earlier, turns = game.notes.get(*_LEAD, [leader, 0])
+    earlier, turns = game.notes.get(*_LEAD, (leader, 0))
     turns = turns + 1 if earlier == leader else 1
-    game.notes.put(*_LEAD, [leader, turns])
+    game.notes.put(*_LEAD, _Lead(leader, turns))
     return leader if turns >= TURNS_TO_HOLD else None
