@@ -1,6 +1,5 @@
 """Finds scripts and the worlds they start from, and saves what was made of them."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -56,15 +55,3 @@ def prepare_record_folder(folder: Path, recordings: Iterable[Recording]) -> None
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise EmpireError(f"{folder}: cannot make this folder: {error.strerror}") from None
-
-
-def write_whole(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        try:
-            draft.write_bytes(text.encode())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise EmpireError(f"{path}: cannot write: {error.strerror}") from None

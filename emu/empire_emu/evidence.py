@@ -6,7 +6,6 @@ from typing import Any
 from empire_emu import digests
 from empire_emu.amiga_run import AmigaRun
 from empire_emu.file_changes import Files
-from empire_emu.port_run import Outcome
 from empire_emu.recording import Recording, Results
 from empire_emu.replay import as_results, replay
 
@@ -19,20 +18,28 @@ def as_recording(
     script = replace(
         script, steps=script.steps[: len(outcomes)], serial=True, own_wording=False, provenance=provenance
     )
-    if not as_digests:
-        return script.with_results(as_results(script.steps, outcomes, world))
-    # Every digest is of the Amiga's bytes. The port only shows which texts need the original's wording.
-    bare = script.with_results([Results()] * len(outcomes))
+    recording = script.with_results(as_results(script.steps, outcomes, world))
+    return digested(recording, world) if as_digests else recording
+
+
+def digested(recording: Recording, world: Files) -> Recording:
+    """The recording with digests in place of its texts and files.
+
+    Every digest is of the recorded bytes. The port only shows which texts need the original's wording.
+    """
+    bare = recording.with_results([Results()] * len(recording.steps))
     in_our_words = dict(enumerate(each.text for each in replay(bare, world, None, keep=True).outcomes))
-    return script.with_results([_digested(each, in_our_words.get(at)) for at, each in enumerate(outcomes)])
-
-
-def _digested(outcome: Outcome, in_our_words: str | None) -> Results:
-    hashes = {}
-    if outcome.rng is not None:
-        name = digests.PLAIN if outcome.text == in_our_words else digests.SAID
-        hashes[name] = digests.text_digest(outcome.text)
-    if outcome.files is not None:
-        hashes[digests.STORED] = digests.files_digest(outcome.files)
-        hashes[digests.RECORDS] = digests.files_digest(digests.without_wording(outcome.files))
-    return Results(rng=outcome.rng, hidden=outcome.hidden, ended=outcome.ended, digests=hashes)
+    results, files = [], world
+    for at, step in enumerate(recording.steps):
+        recorded, hashes = step.results, {}
+        if recorded.out is not None and recorded.rng is not None:
+            text = recorded.out.get(step.client, "")
+            hashes[digests.PLAIN if text == in_our_words.get(at) else digests.SAID] = digests.text_digest(
+                text
+            )
+        if recorded.files is not None:
+            files = recorded.files.applied_to(files)
+            hashes[digests.STORED] = digests.files_digest(files)
+            hashes[digests.RECORDS] = digests.files_digest(digests.without_wording(files))
+        results.append(replace(recorded, out=None, files=None, digests=hashes))
+    return recording.with_results(results)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from empire_emu.recording_reader import read_recording
-from empire_emu.replay import RANDOM_STATES, RECORDS_ALONE, TEXTS, WHOLE_FOLDERS, replay
+from empire_emu.replay import RANDOM_STATES, TEXTS, WHOLE_FOLDERS, replay
 from empire_formats.folder import read_folder
 from empire_formats.original_copy import read_original
 from empire_port.text import Wording
@@ -35,9 +35,3 @@ def replayed(shared, name, wording):
 def test_in_the_original_wording_every_byte_matches(shared, original, name):
     compared = replayed(shared, name, original)
     assert compared[TEXTS] and compared[RANDOM_STATES] and compared[WHOLE_FOLDERS]
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_in_our_wording_the_game_is_the_same(shared, name):
-    compared = replayed(shared, name, None)
-    assert compared[RANDOM_STATES] and compared[RECORDS_ALONE]

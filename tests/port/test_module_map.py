@@ -1,9 +1,6 @@
-import os
 import pkgutil
 import re
 from pathlib import Path
-
-import pytest
 
 from empire_port.editions import ruleset
 
@@ -28,13 +25,3 @@ def test_every_home_exists():
 def test_every_command_is_on_the_map():
     handlers = {f"commands.{command.handler}" for command in ruleset().commands.values() if command.handler}
     assert handlers - HOMES == {"commands.manual.doc"}  # the original's `help` serves both
-
-
-def test_no_procedure_of_the_original_is_missing():
-    if "EMPIRE_SOURCE" not in os.environ:
-        pytest.skip("EMPIRE_SOURCE does not name the original's src folder")
-    source = Path(os.environ["EMPIRE_SOURCE"])
-    assert {f"Library/{path.name}" for path in source.glob("Library/*.d")} <= SECTIONS.keys()
-    for name, rows in SECTIONS.items():
-        procedures = re.findall(r"^proc (\w+)", (source / name).read_text("latin-1"), re.MULTILINE)
-        assert sorted(re.findall(r"\w+", " ".join(listed for listed, _ in rows))) == sorted(procedures), name

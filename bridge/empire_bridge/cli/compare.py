@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from empire_bridge.cli.replay import add_script_arguments
+from empire_bridge.cli.replay import add_script_arguments, chosen_scripts
 from empire_bridge.cli.wording import add_original_flag, load_wording
 from empire_emu import cable
 from empire_emu.amiga.build import HARNESS
 from empire_emu.amiga_run import play_on_amiga
-from empire_emu.collection import prepare_record_folder, read_scripts, read_worlds, write_whole
+from empire_emu.collection import prepare_record_folder
 from empire_emu.compare import Comparison, Verdict, compare
 from empire_emu.emulator import Emulator
 from empire_emu.evidence import as_recording
@@ -25,6 +25,7 @@ from empire_emu.programs import find_programs
 from empire_emu.recording import Recording
 from empire_emu.report import Report
 from empire_emu.serial_script import NotCarried, check_carried
+from empire_formats.destination import replace_file
 from empire_formats.errors import EmpireError
 
 
@@ -52,8 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
-    recordings = read_scripts(args.scripts)
-    worlds = read_worlds(args.worlds, recordings)
+    recordings, worlds = chosen_scripts(args)
     amiga = _RealAmiga(args, recordings) if args.serial else _EmulatedAmiga(args)
     if args.record:
         prepare_record_folder(args.record, recordings)
@@ -70,7 +70,8 @@ def run(args: argparse.Namespace) -> int:
         ]
         report = Report(amiga.subject, amiga.provenance, amiga.not_checked, comparisons + unreached)
         if args.report and comparisons:
-            write_whole(args.report, report.to_json() if _is_json(args.report) else report.to_html())
+            text = report.to_json() if _is_json(args.report) else report.to_html()
+            replace_file(args.report, text.encode())
     print(report.summary())
     for omission in amiga.not_checked:
         print(f"Not checked: {omission}.")
@@ -101,7 +102,7 @@ class _EmulatedAmiga:
         played = play_on_amiga(recording, world, self._emulator, self._programs, args.timeout)
         if args.record and played.exchanges:
             recorded = as_recording(recording, world, played, self.provenance, as_digests=args.digests)
-            write_whole(args.record / recording.path.name, recorded.to_text())
+            replace_file(args.record / recording.path.name, recorded.to_text().encode())
         return compare(recording, world, played, self._wording)
 
 

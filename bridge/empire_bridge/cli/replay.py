@@ -6,20 +6,35 @@ from pathlib import Path
 
 from empire_bridge.cli.wording import add_original_flag, load_wording
 from empire_emu import replay as replaying
-from empire_emu.collection import prepare_record_folder, read_scripts, read_worlds, write_whole
+from empire_emu.collection import prepare_record_folder, read_scripts, read_worlds
 from empire_emu.file_changes import Files
 from empire_emu.mismatch import visible
-from empire_emu.recording import Action
+from empire_emu.recording import Action, Recording
 from empire_emu.replay import Replay, as_results, replay
+from empire_emu.shipped import read_shipped
+from empire_formats.destination import replace_file
+from empire_formats.errors import EmpireError
 
 
 def add_script_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "scripts", nargs="+", type=Path, metavar="SCRIPT", help="a script or recording, or a folder of them"
+        "scripts",
+        nargs="*",
+        type=Path,
+        metavar="SCRIPT",
+        help="a script or recording, or a folder of them; without --worlds, some of those that ship with "
+        "the program, such as amiga-2.0/war (default: all of those)",
     )
-    parser.add_argument(
-        "--worlds", required=True, type=Path, metavar="DIR", help="the game folders that scripts start from"
-    )
+    parser.add_argument("--worlds", type=Path, metavar="DIR", help="the game folders that scripts start from")
+
+
+def chosen_scripts(args: argparse.Namespace) -> tuple[list[Recording], dict[str, Files]]:
+    if args.worlds is None:
+        return read_shipped(args.scripts)
+    if not args.scripts:
+        raise EmpireError("--worlds needs a SCRIPT. Those that ship with the program have their own worlds")
+    recordings = read_scripts(args.scripts)
+    return recordings, read_worlds(args.worlds, recordings)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    recordings = read_scripts(args.scripts)
-    worlds = read_worlds(args.worlds, recordings)
+    recordings, worlds = chosen_scripts(args)
     wording = load_wording(args.original)
     original = wording if wording.found else None
     if args.record:
@@ -49,6 +63,8 @@ def run(args: argparse.Namespace) -> int:
         if args.record:
             _record(result, world, args.record, own_wording=original is None)
     _summarise(verdicts, compared)
+    if args.worlds is None:
+        print(*dict.fromkeys(each.provenance["note"] for each in recordings if each.provenance), sep="\n")
     return 1 if verdicts["different"] else 0
 
 
@@ -77,7 +93,7 @@ def _record(result: Replay, world: Files, folder: Path, *, own_wording: bool) ->
         return
     results = as_results(recording.steps, result.outcomes, world)
     recorded = recording.with_results(results, own_wording=own_wording, provenance=None)
-    write_whole(folder / recording.path.name, recorded.to_text())
+    replace_file(folder / recording.path.name, recorded.to_text().encode())
 
 
 def _summarise(verdicts: Counter[str], compared: Counter[str]) -> None:
