@@ -17,6 +17,7 @@ from empire_bridge.server.hub import Hub
 from empire_bridge.store import LiveGame, check_journal, read_game
 from empire_bridge.store.live import local_time
 from empire_bridge.transports.listeners import add_listener_flags, listening
+from empire_bridge.web.listener import web_listener
 from empire_formats import names
 from empire_formats.records import Sector
 from support.away import DAY, GAME_ADDRESS, letter
@@ -51,7 +52,10 @@ class ServerWithClock:
         add_listener_flags(parser)
         with LiveGame.open(self.game, sync=False, clock=lambda: self.time) as game:
             hub = Hub(game)
-            async with control_socket(hub), listening(hub, parser.parse_args(["--web", "0"])) as places:
+            async with (
+                control_socket(hub),
+                listening(hub, parser.parse_args(["--web", "0"]), web_listener) as places,
+            ):
                 self._started.set_result((places[0].split()[1], asyncio.get_running_loop(), hub))
                 await hub.finished()
                 await hub.close()

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import TurnedAway
 from empire_bridge.transports.listeners import add_listener_flags, listening
+from empire_bridge.web.listener import web_listener
 from empire_port.events import Interrupt, Line, Pause, Prompt
 
 EMPIRE = [sys.executable, "-m", "empire_bridge"]
@@ -193,7 +194,7 @@ def listening_to(gate, *flags):
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
         loop.set_exception_handler(lambda _, context: faults.append(context))
         try:
-            async with listening(gate, parser.parse_args(map(str, flags))) as descriptions:
+            async with listening(gate, parser.parse_args(map(str, flags)), web_listener) as descriptions:
                 started.put((descriptions, lambda: loop.call_soon_threadsafe(stop.set)))
                 await stop.wait()
         except Exception as error:

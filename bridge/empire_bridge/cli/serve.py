@@ -3,19 +3,17 @@
 import argparse
 import asyncio
 import math
-import sys
 
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console import one_line
-from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
-from empire_bridge.console.host_console import start_console
+from empire_bridge.console.serving import serve_game
 from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
-from empire_bridge.server.process import running_hub
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
-from empire_bridge.transports.listeners import add_listener_flags, listening
+from empire_bridge.transports.listeners import add_listener_flags
+from empire_bridge.web.listener import web_listener
 from empire_formats.errors import EmpireError
 
 # Each flag, with the field of Limits that it sets.
@@ -78,32 +76,5 @@ def run(args: argparse.Namespace) -> int:
         one_line.check_flags(args)
     set_fixes(args.game, args.fixes)
     with LiveGame.open(args.game, original=args.original, sync=args.sync) as game:
-        for remark in [*game.remarks, *_well_known_passwords(game)]:
-            print(remark, file=sys.stderr)
-        asyncio.run((_serve_one_line if args.one_line else _serve)(game, limits, args))
+        asyncio.run(serve_game(game, limits, args, web_listener))
     return 0
-
-
-def _well_known_passwords(game: LiveGame) -> list[str]:
-    known = [
-        ("the deity's password", game.countries()[0].password, USUAL_DEITY_PASSWORD, "password 0"),
-        ("the creation password", game.world().password, USUAL_CREATION_PASSWORD, "creation-password"),
-    ]
-    return [
-        f"Warning: {which} is the usual one, or empty. Change it with: empire host {game.path} {command}"
-        for which, stored, usual, command in known
-        if stored in ("", game.digest(usual))
-    ]
-
-
-async def _serve_one_line(game: LiveGame, limits: Limits, args: argparse.Namespace) -> None:
-    async with running_hub(game, limits) as hub:
-        await one_line.serve(hub, args)
-
-
-async def _serve(game: LiveGame, limits: Limits, args: argparse.Namespace) -> None:
-    async with running_hub(game, limits) as hub, listening(hub, args) as listeners:
-        lines = [f"Listening: {listener}" for listener in listeners]
-        print(*lines, f"Serving {game.path}. Type help for the host's commands.", sep="\n", flush=True)
-        start_console(game.path)
-        await hub.finished()

@@ -34,7 +34,7 @@ class _TelnetLink:
 
 
 def inherited_socket(drop_file: DropFile) -> int | None:
-    """Ask before opening anything else, which might be given the number of a handle that never came."""
+    """Call this before opening any file, which could take the number of a handle that was not inherited."""
     with contextlib.suppress(OSError, OverflowError):
         if drop_file.handle is not None and stat.S_ISSOCK(os.fstat(drop_file.handle).st_mode):
             return drop_file.handle

@@ -1,4 +1,4 @@
-"""Parity in software, and telling a caller's first Enter from what modems and noise send.
+"""Adds and strips parity in software, and recognises a modem's messages.
 
 Seven bits with parity take as long on the wire as eight without, so every port stays at 8N1. That also
 serves pseudo-terminals and sockets, which have no parity of their own.
@@ -34,7 +34,7 @@ def has_even_parity(data: bytes) -> bool:
 
 @dataclass(frozen=True)
 class Burst:
-    """What some bytes that arrived before the banner amount to."""
+    """What was found in bytes that arrived before the banner."""
 
     parity: str | None  # of the caller's Enter, or None if there was none
     typed_ahead: bytes
@@ -42,7 +42,7 @@ class Burst:
     connect_speed: int | None
 
 
-def hear(data: bytes) -> Burst:
+def parse_burst(data: bytes) -> Burst:
     plain = data.translate(STRIP_PARITY)
     speed = _CONNECT_SPEED.search(plain)
     # Whatever came before a modem's last message belongs to the making of the call.

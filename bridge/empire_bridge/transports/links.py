@@ -1,4 +1,4 @@
-"""Terminals on things that are awaited rather than called back: serial ports, descriptors, WebSockets."""
+"""Runs a `Terminal` over anything with async `read` and `write`: a serial port, a pipe or a WebSocket."""
 
 import asyncio
 import contextlib

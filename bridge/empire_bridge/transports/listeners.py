@@ -7,10 +7,13 @@ import os
 from collections.abc import AsyncIterator, Callable
 
 from empire_bridge.server.hub import Hub
-from empire_bridge.transports.serial_line import Port, SerialLine
+from empire_bridge.transports.serial_line import DialInLine, Port
 from empire_bridge.transports.settings import LineSettings, read_address, read_listener
 from empire_bridge.transports.sockets import Callers, RawConnection, RloginConnection, TelnetConnection
 from empire_formats.errors import EmpireError
+
+_Listener = contextlib.AbstractAsyncContextManager[str]  # yields where it listens
+WebListener = Callable[[Hub, str, LineSettings], _Listener]
 
 _FLAGS = {
     "telnet": ("[HOST:]PORT", "for telnet clients, SyncTERM and WiFi modems"),
@@ -38,19 +41,20 @@ def add_listener_flags(parser: argparse.ArgumentParser) -> None:
 
 
 @contextlib.asynccontextmanager
-async def listening(hub: Hub, args: argparse.Namespace) -> AsyncIterator[list[str]]:
+async def listening(
+    hub: Hub, args: argparse.Namespace, web: WebListener | None = None
+) -> AsyncIterator[list[str]]:
     """Listen for the length of the block, and yield a line that describes each listener."""
     asked = [(kind, text) for kind in _FLAGS for text in getattr(args, kind)] or _USUAL
-    listeners = [(kind, _listener(hub, kind, *read_listener(kind, text))) for kind, text in asked]
+    listeners = [(kind, _listener(hub, kind, text, web)) for kind, text in asked]
     async with contextlib.AsyncExitStack() as stack:
         yield [f"{kind} {await stack.enter_async_context(listener)}" for kind, listener in listeners]
 
 
-def _listener(
-    hub: Hub, kind: str, place: str, settings: LineSettings
-) -> contextlib.AbstractAsyncContextManager[str]:
-    if kind == "web":
-        return _web_listener(hub, place, settings)
+def _listener(hub: Hub, kind: str, text: str, web: WebListener | None) -> _Listener:
+    place, settings = read_listener(kind, text)
+    if web and kind == "web":
+        return web(hub, place, settings)
     if kind == "serial":
         from empire_bridge.transports.serial_port import SerialPort
 
@@ -67,45 +71,32 @@ def _listener(
 @contextlib.asynccontextmanager
 async def _socket_listener(hub: Hub, kind: str, place: str, settings: LineSettings) -> AsyncIterator[str]:
     callers = Callers(hub, settings)
-    server, address = await _bind(kind, place, lambda: _CONNECTIONS[kind](callers))
+    server, address = await bind(kind, place, lambda: _CONNECTIONS[kind](callers))
     try:
         yield address
     finally:
         server.close()
-        await _let_drain(lambda: bool(callers.connections))
+        await let_drain(lambda: bool(callers.connections))
         for connection in list(callers.connections):
             connection.abort()
         await asyncio.sleep(0)  # for the aborted connections to hang up
 
 
 @contextlib.asynccontextmanager
-async def _web_listener(hub: Hub, place: str, settings: LineSettings) -> AsyncIterator[str]:
-    from empire_bridge.web.site import Site
-
-    async with Site(hub, settings, host=read_address("web", place)[0]) as site:
-        server, address = await _bind("web", place, site.new_connection)
-        try:
-            yield f"http://{address}/{site.remark}"
-        finally:
-            server.close()
-            await _let_drain(lambda: bool(site.calls))
-
-
-@contextlib.asynccontextmanager
 async def _line_listener(hub: Hub, port: Port, settings: LineSettings) -> AsyncIterator[str]:
-    line = SerialLine(port, hub, settings)
+    line = DialInLine(port, hub, settings)
     trouble = await line.open()
     serving = asyncio.create_task(line.serve())
     try:
         await asyncio.sleep(0)  # once it has begun, cancelling it closes the port
         yield f"{port.name} (not open yet, and will be tried again: {trouble})" if trouble else port.name
     finally:
-        await _let_drain(lambda: line.in_call)
+        await let_drain(lambda: line.in_call)
         serving.cancel()
         await asyncio.wait([serving])
 
 
-async def _bind(
+async def bind(
     kind: str, place: str, connect: Callable[[], asyncio.BaseProtocol]
 ) -> tuple[asyncio.Server, str]:
     host, port = read_address(kind, place)
@@ -119,7 +110,7 @@ async def _bind(
     return server, f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-async def _let_drain(is_busy: Callable[[], bool]) -> None:
+async def let_drain(is_busy: Callable[[], bool]) -> None:
     deadline = asyncio.get_running_loop().time() + _DRAIN_SECONDS
     while is_busy() and asyncio.get_running_loop().time() < deadline:
         await asyncio.sleep(0.01)

@@ -1,4 +1,4 @@
-"""Output on its way to one terminal: held for pauses, for XOFF, for a full wire, and to keep a pace."""
+"""Queues one terminal's output during pauses, XOFF and a full connection, and paces it by baud."""
 
 import asyncio
 from collections import deque
@@ -26,7 +26,7 @@ class Wire(Protocol):
     def set_reading(self, reading: bool) -> None: ...
 
 
-class Outflow:
+class OutputQueue:
     def __init__(self, wire: Wire, baud: int, on_empty: Callable[[], None]) -> None:
         self.queued = 0  # bytes
         self.sent = 0
@@ -59,7 +59,7 @@ class Outflow:
             self._timer.cancel()
             self._timer = None
 
-    def flow(self) -> None:
+    def flush(self) -> None:
         """Write as much as may go now."""
         while self._parts and not (self._timer or self.stopped or self.wire_is_full):
             part = self._parts.popleft()
@@ -82,4 +82,4 @@ class Outflow:
 
     def _go_on(self) -> None:
         self._timer = None
-        self.flow()
+        self.flush()

@@ -1,4 +1,4 @@
-"""A line that takes one call after another: wait for carrier and Enter, play, drop DTR, and again."""
+"""Takes one call after another on a serial line: waits for carrier and Enter, plays, then drops DTR."""
 
 import asyncio
 import contextlib
@@ -41,7 +41,7 @@ class Port(Link, Protocol):
         """End the call, and be ready for the next."""
 
 
-class SerialLine:
+class DialInLine:
     def __init__(self, port: Port, gate: Gate, settings: LineSettings) -> None:
         self.in_call = False
         self._port = port
@@ -116,7 +116,7 @@ class SerialLine:
         """Find the caller's speed and parity. Returns the parity, and what was typed after the Enter."""
         settings, speeds = self._settings, self._settings.baud
         while settings.wait:
-            burst, heard = framing.hear(await self._read_burst(heard)), b""
+            burst, heard = framing.parse_burst(await self._read_burst(heard)), b""
             if burst.connect_speed and burst.connect_speed in speeds:
                 await self._set_speed(burst.connect_speed)
             if burst.garbled and len(speeds) > 1:

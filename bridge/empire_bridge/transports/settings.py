@@ -1,4 +1,4 @@
-"""What a listener flag says: a place, then any `,name=value` settings."""
+"""Parses a listener's flag: a place, then any `,name=value` settings."""
 
 import re
 from collections.abc import Callable

@@ -125,7 +125,7 @@ class RawConnection(asyncio.BufferedProtocol):
             self._look_for_enter()
 
     def _look_for_enter(self) -> None:
-        burst, self._handshake = framing.hear(self._handshake), b""
+        burst, self._handshake = framing.parse_burst(self._handshake), b""
         settings = self._callers.settings
         if burst.parity:
             parity = burst.parity if settings.parity == "auto" else settings.parity

@@ -1,4 +1,4 @@
-"""One visitor's terminal, whatever carries it: joins a wire to a visit through the line discipline.
+"""Connects a `Wire` to a visit: applies the line discipline to its input, and queues its output.
 
 A line is read only once the last reply has gone out. So lines typed ahead queue in order, and a client
 that does not read has at most one reply waiting for it.
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from empire_bridge.server.visitors import Gate, Keyboard, Origin, TurnedAway
 from empire_bridge.store.plain_text import prompt_words
 from empire_bridge.transports import framing
-from empire_bridge.transports.output_queue import Outflow, Wire
+from empire_bridge.transports.output_queue import OutputQueue, Wire
 from empire_bridge.transports.settings import LineSettings
 from empire_port.discipline import Discipline, OriginalDiscipline
 from empire_port.events import Interrupt, Line, Pause, Prompt
@@ -33,7 +33,7 @@ class Terminal:
         self._gate = gate
         self._settings = settings
         self._loop = asyncio.get_running_loop()
-        self._outflow = Outflow(wire, settings.pace, self._output_has_gone)
+        self._output = OutputQueue(wire, settings.pace, self._output_has_gone)
         self._set_parity(settings.parity)
         self._visit: Keyboard | None = None
         self._prompt: Prompt | None = None  # None while the game has the last line
@@ -57,27 +57,27 @@ class Terminal:
             self.show([f"{refusal}\n"], None)
 
     def receive(self, data: bytes) -> None:
-        if self._visit_ended and not self._outflow.stopped:
+        if self._visit_ended and not self._output.stopped:
             return
         if self._parity == "auto" and self._before_first_line:
             data = self._look_for_parity(data)
         if self._parity in framing.ADD_PARITY:
             data = data.translate(framing.STRIP_PARITY)
         if self._settings.xonxoff and (_XON in data or _XOFF in data):
-            self._outflow.stopped = data.rfind(_XOFF) > data.rfind(_XON)
+            self._output.stopped = data.rfind(_XOFF) > data.rfind(_XON)
             data = data.translate(None, _XON + _XOFF)
         if self._discipline.type(data, printing=self._printing):
             self._stop_printing()
         if self._discipline.typed_ahead > _MOST_TYPED_AHEAD:
             self._wire.set_reading(False)
         self._read()
-        self._outflow.flow()
+        self._output.flush()
 
     def end_input(self) -> None:
         """No more will be typed. Hang up after the lines that are waiting."""
         self._input_ended = True
-        self._outflow.stopped = False
-        self._outflow.flow()
+        self._output.stopped = False
+        self._output.flush()
 
     def dismiss(self, reason: str) -> None:
         """Log the visitor off, say why, and close the wire."""
@@ -86,14 +86,14 @@ class Terminal:
             self.show([f"\n{reason}\n"], None)
 
     def set_wire_full(self, full: bool) -> None:
-        self._outflow.wire_is_full = full
+        self._output.wire_is_full = full
         if not full:
-            self._outflow.flow()
+            self._output.flush()
 
     def hang_up(self) -> None:
         """The wire has gone."""
         self._closed = self._visit_ended = True
-        self._outflow.discard()
+        self._output.discard()
         if self._linger:
             self._linger.cancel()
         self._leave()
@@ -126,12 +126,12 @@ class Terminal:
                 text.append(part)
             else:
                 self._queue(head + self._discipline.render("".join(text)))
-                self._outflow.add(part)
+                self._output.add(part)
                 head, text = b"", []
         self._queue(head + self._discipline.render("".join(text)) + tail)
-        self._outflow.flow()
-        if self._outflow.queued > self._gate.limits.queued_output:
-            log.warning("a terminal was cut off with %d bytes of output unread", self._outflow.queued)
+        self._output.flush()
+        if self._output.queued > self._gate.limits.queued_output:
+            log.warning("a terminal was cut off with %d bytes of output unread", self._output.queued)
             self.hang_up()
             self._wire.abort()
 
@@ -143,10 +143,10 @@ class Terminal:
 
     def _queue(self, data: bytes) -> None:
         table = framing.ADD_PARITY.get(self._parity)
-        self._outflow.add(data.translate(table) if table else data)
+        self._output.add(data.translate(table) if table else data)
 
     def _stop_printing(self) -> None:
-        self._outflow.discard()
+        self._output.discard()
         if self._prompt and self._prompt.cancellable:
             self._discipline.press_interrupt()
         # A command that is over has no poll left, and the interrupt would cut the next one short.
@@ -172,11 +172,11 @@ class Terminal:
             self._leave()
             self._end()
         self._read()
-        self._outflow.flow()
+        self._output.flush()
 
     def _read(self) -> None:
         prompt, visit = self._prompt, self._visit
-        if not (prompt and visit and self._outflow.is_empty) or self._outflow.wire_is_full:
+        if not (prompt and visit and self._output.is_empty) or self._output.wire_is_full:
             return
         echo, event = self._discipline.read(
             hidden=prompt.hidden, secret=prompt.secret, cancellable=prompt.cancellable, keys=_KEYS_PER_TURN
@@ -235,7 +235,7 @@ class Terminal:
         self._abort_if_stuck(-1)
 
     def _abort_if_stuck(self, sent_before: int) -> None:
-        if self._outflow.sent == sent_before:
+        if self._output.sent == sent_before:
             self._wire.abort()
         else:
-            self._linger = self._loop.call_later(_LINGER_SECONDS, self._abort_if_stuck, self._outflow.sent)
+            self._linger = self._loop.call_later(_LINGER_SECONDS, self._abort_if_stuck, self._output.sent)
