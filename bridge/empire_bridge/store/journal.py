@@ -79,6 +79,3 @@ def snapshot_files(database: sqlite3.Connection, snapshot: Snapshot) -> dict[str
         "SELECT name, zlib FROM snapshot_files WHERE first_entry = ?", (snapshot.first_entry,)
     )
     return {name: zlib.decompress(packed) for name, packed in rows}
-
-
-latest_edition = latest_provenance  # until the live game uses the new name

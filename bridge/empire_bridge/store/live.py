@@ -19,9 +19,9 @@ from empire_bridge.store.database import (
     write_recovery,
     write_settings,
 )
-from empire_bridge.store.edition import Edition, read_wording
 from empire_bridge.store.notes import Notes
 from empire_bridge.store.ownership import Ownership
+from empire_bridge.store.provenance import Provenance, read_wording
 from empire_bridge.store.settings import Settings
 from empire_formats import names
 from empire_formats.clock import from_datetime
@@ -56,16 +56,16 @@ class LiveGame:
 
         files = pages.read_files(database)
         self._sizes = {name: len(data) for name, data in files.items()}
-        edition = self._choose_edition(original)
-        self.engine = edition.engine(files, self.wording)
+        provenance = self._choose_wording(original)
+        self.engine = provenance.engine(files, self.wording)
         self._latest_time = max(journal.end(database)[1], self.world().last_run)
         if (lag := self._latest_time - self._clock() - self.settings.time_shift) > 60:
             self.remarks.append(f"The clock is {lag // 60} minutes behind the game, which will wait for it.")
 
         now = self.now()
         with self.transaction():
-            if journal.latest_edition(database) != edition:
-                journal.take_snapshot(database, files, now, edition)
+            if journal.latest_provenance(database) != provenance:
+                journal.take_snapshot(database, files, now, provenance)
             self._step(HOST, Start(), now)
             for client, recovery in self._recoveries.items():
                 if self._step(client, Recover(recovery), now).error is not None:
@@ -94,7 +94,7 @@ class LiveGame:
             game._resources = resources.pop_all()
         return game
 
-    def _choose_edition(self, original: str | None) -> Edition:
+    def _choose_wording(self, original: str | None) -> Provenance:
         copy = original or self.settings.original
         try:
             self.wording = read_wording(copy)
@@ -105,7 +105,7 @@ class LiveGame:
             copy, self.wording = None, read_wording(None)
         if copy:
             self.remarks.append(f"Using {self.wording.found} of {self.wording.total} messages from {copy}.")
-        return Edition.current(self.settings, copy, self.wording)
+        return Provenance.current(self.settings, copy, self.wording)
 
     def close(self) -> None:
         """Hang up on whoever is left, and let the game go."""

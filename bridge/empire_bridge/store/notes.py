@@ -58,7 +58,6 @@ class Notes:
     @overload
     def get(self, kind: NoteKind[Value], key: str, default: Default) -> Value | Default: ...
     def get(self, kind: NoteKind[Any], key: str, default: Any = None) -> Any:
-        kind = NoteKind(kind, object) if isinstance(kind, str) else kind  # until the schedule is typed
         found = self._database.execute("SELECT json FROM notes WHERE kind = ? AND key = ?", (kind.name, key))
         return next((kind.decode(text) for (text,) in found), default)
 
@@ -74,7 +73,6 @@ class Notes:
         return [value for _, value in self.items(kind, prefix)]
 
     def put(self, kind: NoteKind[Value], key: str, value: Value) -> None:
-        kind = NoteKind(kind, object) if isinstance(kind, str) else kind  # until the schedule is typed
         self.update(kind, {key: value})
 
     def update(self, kind: NoteKind[Value], values: Mapping[str, Value]) -> None:

@@ -4,12 +4,11 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from empire_bridge.games.timed_tasks import TURNS
-from empire_bridge.store import LiveGame
+from empire_bridge.store import LiveGame, NoteKind
 from empire_formats.clock import SECONDS_PER_DAY
 from empire_formats.errors import EmpireError
 
 VERSION = 1
-_PROGRESS = ("turns", "progress")
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,9 @@ class Progress(NamedTuple):
 
     begun: int
     judged: int
+
+
+_PROGRESS = NoteKind("turns", Progress), "progress"
 
 
 def read_schedule(game: LiveGame) -> Schedule:
@@ -56,8 +58,7 @@ def current_turn(game: LiveGame) -> int:
     """The first is 1. It never goes back, even if the deity moves the date of creation."""
     schedule = read_schedule(game)
     by_clock = 1 + _age(game) // schedule.turn_seconds + schedule.turn_offset
-    begun: int = game.notes.get(*_PROGRESS, [1])[0]
-    return max(by_clock, begun)
+    return max(by_clock, game.notes.get(*_PROGRESS, Progress(1, 1)).begun)
 
 
 def turn_begins(game: LiveGame, turn: int) -> int:
@@ -66,7 +67,7 @@ def turn_begins(game: LiveGame, turn: int) -> int:
 
 
 def read_progress(game: LiveGame) -> Progress:
-    return Progress(*(game.notes.get(*_PROGRESS) or [current_turn(game)] * 2))
+    return game.notes.get(*_PROGRESS) or Progress(current_turn(game), current_turn(game))
 
 
 def anchor_progress(game: LiveGame) -> None:
