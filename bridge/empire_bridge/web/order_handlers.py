@@ -1,7 +1,6 @@
 """Uploading orders and reading reports, with a browser or with curl."""
 
 import asyncio
-import base64
 import hmac
 import os
 import re
@@ -9,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from aiohttp import web
+from aiohttp import BasicAuth, web
 from aiohttp.http_exceptions import HttpProcessingError
 from aiohttp.typedefs import Handler
 
@@ -23,11 +22,13 @@ from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_bridge.turns.hooks import Date
 from empire_bridge.turns.settings import describe
-from empire_bridge.web import order_pages
+from empire_bridge.web import pages
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
+from empire_port.discipline import printable
 
 _COOKIE = "empire-country"
+_REPORT = re.compile(r"reports/[A-Za-z0-9%._~-]+/-?[0-9]+/[0-9]+")
 _SIGNED_IN_SECONDS = 12 * 3600
 _LARGEST_REQUEST = 512 * 1024
 _UPLOAD_SECONDS = 60
@@ -40,7 +41,7 @@ class _Refusal(Exception):
         self.status = status
 
 
-class OrderDesk:
+class OrderHandlers:
     """A browser signs in once, and gets a signed cookie. A program sends its password with each request."""
 
     def __init__(self, hub: Hub, address_of: Callable[[web.Request], str]) -> None:
@@ -49,7 +50,13 @@ class OrderDesk:
         self._address_of = address_of
         self._key = os.urandom(32)
 
-    async def answer(self, request: web.Request) -> web.StreamResponse:
+    def add_routes(self, app: web.Application) -> None:
+        for path in ("/orders", "/sign-in", "/sign-out", "/withdraw"):
+            app.router.add_get(path, self._answer)
+            app.router.add_post(path, self._answer)
+        app.router.add_get("/reports/{country}/{year:-?[0-9]{1,9}}/{quarter:[0-9]{1,9}}", self._answer)
+
+    async def _answer(self, request: web.Request) -> web.StreamResponse:
         handlers: dict[tuple[str, str], Handler] = {
             ("orders", "POST"): self._upload,
             ("sign-in", "POST"): self._sign_in,
@@ -61,12 +68,12 @@ class OrderDesk:
             return await handlers.get((request.path[1:], request.method), usual)(request)
         except _Refusal as refusal:
             if refusal.status == 401:
-                return order_pages.sign_in(request, str(refusal))
-            return order_pages.notice(request, "Not done", f"{refusal}\n", refusal.status)
+                return _sign_in_page(request, str(refusal))
+            return pages.render(request, "Not done", f"{refusal}\n", status=refusal.status)
         except NotSaved:
-            return order_pages.notice(request, "Not done", f"{NotSaved.FOR_PLAYERS}\n", 503)
+            return pages.render(request, "Not done", f"{NotSaved.FOR_PLAYERS}\n", status=503)
         except EmpireError as error:
-            return order_pages.notice(request, "Not done", f"{error}\n", 400)
+            return pages.render(request, "Not done", f"{error}\n", status=400)
 
     async def _overview(self, request: web.Request) -> web.StreamResponse:
         country, _ = await self._visitor(request)
@@ -76,10 +83,11 @@ class OrderDesk:
             for batch in queue.waiting(game)
             if batch.country == country and running.is_held(game, batch)
         ]
-        dates = reports.report_dates(game, country)
-        return order_pages.overview(
-            request, country, game.countries()[country].name, describe(game), files, dates
-        )
+        dates = reversed(reports.report_dates(game, country))
+        links = [(date, f"reports/{country}/{date.year}/{date.quarter}") for date in dates]
+        state, title = describe(game), f"Orders for {printable(game.countries()[country].name)}"
+        text = "\n".join([state, *(f"Waiting: {each}" for each in files), *(f"/{to}" for _, to in links), ""])
+        return pages.render(request, title, text, "orders", state=state, waiting=files, reports=links)
 
     async def _upload(self, request: web.Request) -> web.StreamResponse:
         country, password = await self._visitor(request)
@@ -98,14 +106,14 @@ class OrderDesk:
                 state = {"held": "in a moment"}
                 break
             await asyncio.sleep(0.05)
-        return order_pages.notice(
+        return pages.render(
             request, "Report" if "report" in state else "Accepted", submission.tell(receipt, state)
         )
 
     async def _withdraw(self, request: web.Request) -> web.StreamResponse:
         country, _ = await self._visitor(request)
         count = self._call(submission.withdraw, country=country)
-        return order_pages.notice(request, "Withdrawn", f"Files withdrawn: {count}.\n")
+        return pages.render(request, "Withdrawn", f"Files withdrawn: {count}.\n")
 
     async def _report(self, request: web.Request) -> web.StreamResponse:
         country, _ = await self._visitor(request)
@@ -115,7 +123,7 @@ class OrderDesk:
         date = Date(int(asked["year"]), int(asked["quarter"]))
         if not (report := reports.read_report(game, country, date)):
             raise _Refusal(404, f"None of your orders ran in {date}.")
-        return order_pages.notice(request, f"Report for {date}", report)
+        return pages.render(request, f"Report for {date}", report)
 
     def _call(self, job: Job, **arguments: Any) -> Any:
         return run_job(self._owner, job_name(job), arguments)
@@ -126,7 +134,7 @@ class OrderDesk:
         form = await _form(request)
         name, password, then = (str(form.get(field, "")) for field in ("country", "password", "then"))
         country = await self._prove(request, name, password)
-        response = order_pages.go_on(then)
+        response = _go_on(then)
         response.set_cookie(
             _COOKIE,
             self._token(country, int(time.time()) + _SIGNED_IN_SECONDS),
@@ -137,7 +145,7 @@ class OrderDesk:
         return response
 
     async def _sign_out(self, request: web.Request) -> web.StreamResponse:
-        response = order_pages.go_on("")
+        response = _go_on("")
         response.del_cookie(_COOKIE)
         return response
 
@@ -149,13 +157,11 @@ class OrderDesk:
             is_current = find_remote_country(self._hub.game, parts[1]) == country and time.time() < expiry
             if is_current and hmac.compare_digest(token, self._token(country, expiry)):
                 return country, ""
-        scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "basic":
-            raise _Refusal(401)
         try:
-            name, _, password = decode_typed(base64.b64decode(encoded)).partition(":")
+            given = BasicAuth.decode(request.headers.get("Authorization", ""))
         except ValueError:
             raise _Refusal(401) from None
+        name, _, password = decode_typed(f"{given.login}:{given.password}".encode("latin-1")).partition(":")
         return await self._prove(request, name, password), password
 
     def _token(self, country: int, expiry: int) -> str:
@@ -174,6 +180,20 @@ class OrderDesk:
         if number is None or not is_right:
             raise _Refusal(401, "The country or the password is wrong.")
         return number
+
+
+def _sign_in_page(request: web.Request, problem: str) -> web.Response:
+    text = f"{problem or 'Give your country and its password, as in: curl -u COUNTRY'}\n"
+    then = request.rel_url.raw_path[1:]
+    response = pages.render(request, "Sign in", text, "sign_in", 401, problem=problem, then=then)
+    if not pages.is_browser(request):
+        response.headers["WWW-Authenticate"] = 'Basic realm="Empire", charset="UTF-8"'
+    return response
+
+
+def _go_on(wanted: str) -> web.Response:
+    """Back to the report that was asked for, and never to another site."""
+    return web.Response(status=303, headers={"Location": wanted if _REPORT.fullmatch(wanted) else "orders"})
 
 
 async def _form(request: web.Request) -> Mapping[str, str | bytes | bytearray | web.FileField]:

@@ -16,7 +16,7 @@ from empire_bridge.transports.links import Call
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.web import guards
 from empire_bridge.web.browser_link import BrowserLink
-from empire_bridge.web.order_routes import add_order_routes
+from empire_bridge.web.order_handlers import OrderHandlers
 
 _STATIC = Path(__file__).with_name("static")
 _LARGEST_FRAME = 4096  # the page sends a long paste in pieces
@@ -53,7 +53,7 @@ class Site:
         self.app.on_response_prepare.append(guards.add_headers)
         self.app.router.add_get("/", _file_server(_STATIC / "index.html"))
         self.app.router.add_get("/terminal", self._terminal)
-        add_order_routes(self.app, hub, self.address_of)
+        OrderHandlers(hub, self.address_of).add_routes(self.app)
         for path in _STATIC.rglob("*"):
             if path.is_file():
                 self.app.router.add_get(f"/static/{path.relative_to(_STATIC).as_posix()}", _file_server(path))

@@ -145,7 +145,8 @@ export class Atlas {
 
   #draw() {
     if (!this.#chosen) return;
-    const { rows, columns, cell } = (this.#frame = this.#measure());
+    this.#frame = this.#measure();
+    const { rows, columns, cell } = this.#frame;
     const [width, height] = [MARGIN + columns * cell, MARGIN + rows * cell];
     const scale = Math.min(devicePixelRatio, WIDEST_CANVAS / Math.max(width, height));
     Object.assign(this.#canvas, { width: Math.round(width * scale), height: Math.round(height * scale) });
@@ -155,7 +156,7 @@ export class Atlas {
     Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
     this.#drawMargins(pen);
     pen.font = `bold ${Math.max(8, Math.round(cell * 0.52))}px ui-monospace, Menlo, Consolas, monospace`;
-    this.#sectors.forEach((sector) => this.#drawSector(sector));
+    for (const sector of this.#sectors.values()) this.#drawSector(sector);
     this.#drawSector(this.#chosen);
     this.#centre();
   }

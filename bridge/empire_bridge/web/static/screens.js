@@ -93,7 +93,7 @@ export class PlainScreen {
   }
 
   write(bytes) {
-    const added = this.#decoder.decode(bytes, { stream: true }).replace(/[\r\x07]/g, "");
+    const added = this.#decoder.decode(bytes, { stream: true }).replaceAll("\r", "").replaceAll("\x07", "");
     const [first, ...afterRubOuts] = added.split("\b \b");
     const text = afterRubOuts.reduce((kept, part) => kept.slice(0, -1) + part, this.#paper.textContent + first);
     this.#paper.textContent = text.slice(-PlainScreen.#MOST_KEPT);
