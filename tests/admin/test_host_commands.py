@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from empire_bridge.admin.commands import COMMANDS, run_command
-from empire_bridge.seats.access import LocalSeat, reach_game
+from empire_bridge.games.wiring import game_file
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, check_journal, read_game
 from empire_bridge.store.live import local_time
 from empire_formats import names
@@ -30,7 +31,7 @@ def test_a_host_looks_after_a_running_game(game, tmp_path):
         assert re.search(r"@1 +1 C1 .* raw 127.0.0.1\n@2 +2 C2 ", empire("host", game, "who").stdout)
 
         server.type("say Don't go")
-        run_command(game, ["tell", "c2", "just", "you"])
+        run_command(game_file(game), ["tell", "c2", "just", "you"])
         assert "Don't go" in one.until("Don't go")
         two.until("just you")
 
@@ -41,12 +42,12 @@ def test_a_host_looks_after_a_running_game(game, tmp_path):
         server.await_text("entries replay to the stored game")
 
         with pytest.raises(EmpireError, match="C1 is logged on"):
-            run_command(game, ["password", "C1"])
-        run_command(game, ["remove", "@1"])
+            run_command(game_file(game), ["password", "C1"])
+        run_command(game_file(game), ["remove", "@1"])
         last_words = one.rest()
         assert "disconnected you" in last_words
         assert "just you" not in last_words
-        new_password = run_command(game, ["password", "1"]).split()[-1]
+        new_password = run_command(game_file(game), ["password", "1"]).split()[-1]
         with server.call() as again:
             again.until("name: ")
             again.ask("C1", "password: ")
@@ -54,7 +55,7 @@ def test_a_host_looks_after_a_running_game(game, tmp_path):
             again.ask(new_password)
             again.ask("bye", " off at ")
 
-        assert "(1 now)" in run_command(game, ["shutdown", "wait"])
+        assert "(1 now)" in run_command(game_file(game), ["shutdown", "wait"])
         with server.call() as latecomer:
             assert "shutting down" in latecomer.rest()
         two.ask("nation")
@@ -78,22 +79,22 @@ def test_the_server_outlives_its_standard_input_and_stops_when_told(game):
 def test_the_hosts_texts_are_shown_however_they_were_saved(game, tmp_path, encoding):
     for name in ("greeting", "logMess", "empire.hangMess"):
         (tmp_path / "text").write_bytes(f"Caf\xe9\u2019s\x1b[0m\x07\r\n\r\n{name}".encode(encoding))
-        run_command(game, ["set", name, str(tmp_path / "text")])
-    assert run_command(game, ["show", "login"]) == "Caf\xe9's\n\nlogMess"
-    with reach_game(game) as access:
+        run_command(game_file(game), ["set", name, str(tmp_path / "text")])
+    assert run_command(game_file(game), ["show", "login"]) == "Caf\xe9's\n\nlogMess"
+    with game_file(game).reach() as access:
         seat = access.sit()
         assert "Caf\xe9's\n\ngreeting\n" in seat.answer.text
         seat.send(Line("C1"))
         assert "\nlogMess\n" in seat.send(Line(PASSWORD)).text
         assert seat.close().text.endswith("\nempire.hangMess\n")
-    run_command(game, ["clear", "greeting"])
+    run_command(game_file(game), ["clear", "greeting"])
     assert read_game(game).files[names.CONNECT_MESSAGE] == b""
 
 
 def test_a_text_that_latin_1_cannot_hold_is_refused_by_line(game, tmp_path):
     (tmp_path / "text").write_text("Cafe\u0301?\n\u041c\u0438\u0440\n", encoding="utf-8")
     with pytest.raises(EmpireError, match="line 2: the game can show only Latin-1"):
-        run_command(game, ["set", "bulletin", str(tmp_path / "text")])
+        run_command(game_file(game), ["set", "bulletin", str(tmp_path / "text")])
 
 
 def test_history_takes_a_time_in_each_form_and_check_reports_by_status(game, tmp_path):
@@ -102,9 +103,9 @@ def test_history_takes_a_time_in_each_form_and_check_reports_by_status(game, tmp
         with LiveGame.open(game, clock=lambda later=later: start + later) as live:
             LocalSeat(live, 1).send(Line(line))
     for number, moment in enumerate((start + 30, to_datetime(start + 30), format_time(start + 30))):
-        run_command(game, ["history", str(moment), str(tmp_path / f"{number}.db")])
+        run_command(game_file(game), ["history", str(moment), str(tmp_path / f"{number}.db")])
         assert ore_of(read_game(tmp_path / f"{number}.db").files, 1) == [43, 7]
-    with reach_game(tmp_path / "0.db") as access:
+    with game_file(tmp_path / "0.db").reach() as access:
         (seat := access.sit()).send(Line("C1"))
         assert seat.send(Line(PASSWORD)).prompt.at_command
     with closing(sqlite3.connect(game)) as database, database:
@@ -131,7 +132,7 @@ def test_history_takes_a_time_in_each_form_and_check_reports_by_status(game, tmp
 )
 def test_bad_use_is_explained(game, words, message):
     with pytest.raises(EmpireError, match=message):
-        run_command(game, words)
+        run_command(game_file(game), words)
 
 
 def test_controls_in_an_old_save_reach_neither_console(tmp_path):
@@ -139,11 +140,11 @@ def test_controls_in_an_old_save_reach_neither_console(tmp_path):
     files[names.COUNTRIES] = files[names.COUNTRIES].replace(b"C2" + bytes(8), b"C2\x1b[2J\x9b\x07\r\x08")
     files[names.CONNECT_MESSAGE] = files[names.LOG] = b"old\x1b]0;title\x07\x9bm\n"
     game = str(still_game(tmp_path / "game.db", files=files))
-    with Server(game) as server, reach_game(game) as access:
+    with Server(game) as server, game_file(game).reach() as access:
         access.sit(2)
         server.type("who")
         server.await_text("C2")
-        shown = [run_command(game, words) for words in (["who"], ["countries"], ["show", "log"])]
+        shown = [run_command(game_file(game), words) for words in (["who"], ["countries"], ["show", "log"])]
         shown += [server.printed, empire("play", game, typed=f"C1\n{PASSWORD}\ncountry\n".encode()).stdout]
     shown.append(empire("play", game, typed=f"C1\n{PASSWORD}\ncountry\n".encode()).stdout)
     for text in shown:

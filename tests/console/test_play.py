@@ -11,6 +11,7 @@ import pexpect
 import pytest
 
 from empire_bridge.admin.commands import run_command
+from empire_bridge.games.wiring import game_file
 from empire_bridge.store import read_game
 from empire_formats import names
 from empire_formats.enums import Item, SectorType
@@ -169,10 +170,10 @@ def test_play_joins_a_server_and_hears_the_host(game, tmp_path):
             log_in(terminal)
             terminal.send("move o 0,0 7")
             terminal.expect_exact("0,0 7")
-            run_command(str(game), ["say", "tea", "time"])
+            run_command(game_file(game), ["say", "tea", "time"])
             terminal.expect(r"tea time\s+\[\S+ Command: move o 0,0 7")
             ask(terminal, " r", "> ")
-            run_command(str(game), ["remove", "C1"])
+            run_command(game_file(game), ["remove", "C1"])
             terminal.expect("disconnected you.*C1 off at")
             assert exit_status(terminal) == 0
         with playing(tmp_path, game) as terminal:

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from empire_bridge.cli.main import main
-from empire_bridge.games.timed_tasks import due_chores
+from empire_bridge.games.wiring import timed_tasks
 from empire_bridge.orders import queue, running, submission
 from empire_bridge.orders.scrubbing import decode_orders
 from empire_bridge.seats.jobs import Owner
@@ -170,7 +170,7 @@ def test_an_order_that_fails_is_undone_and_the_next_one_runs(realm, monkeypatch)
 
 def test_a_file_that_is_cut_short_goes_on_where_it_stopped(realm):
     submission.take_file(Owner(realm.game, None), country=1, text=MOVE_ONE_ORE * 5, remote=False)
-    chores = due_chores(realm.game)
+    chores = timed_tasks(realm.game)
     while realm.ore_moved() < 2:
         next(chores)
     chores.close()
@@ -181,7 +181,7 @@ def test_a_file_that_is_cut_short_goes_on_where_it_stopped(realm):
 
 def test_a_full_disk_loses_no_order_and_repeats_none(realm):
     submission.take_file(Owner(realm.game, None), country=1, text=MOVE_ONE_ORE * 5, remote=False)
-    chores = due_chores(realm.game)
+    chores = timed_tasks(realm.game)
     while realm.ore_moved() < 2:
         next(chores)
     realm.game._database.execute("PRAGMA query_only = ON")

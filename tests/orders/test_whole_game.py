@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from empire_bridge.cli.main import main
+from empire_bridge.games.wiring import WIRING
 from empire_bridge.server.control import control_socket
 from empire_bridge.server.hub import Hub
 from empire_bridge.store import LiveGame, check_journal, read_game
@@ -51,7 +52,7 @@ class ServerWithClock:
         parser = argparse.ArgumentParser()
         add_listener_flags(parser)
         with LiveGame.open(self.game, sync=False, clock=lambda: self.time) as game:
-            hub = Hub(game)
+            hub = Hub(game, WIRING)
             async with (
                 control_socket(hub),
                 listening(hub, parser.parse_args(["--web", "0"]), web_listener) as places,

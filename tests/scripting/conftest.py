@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from empire_bridge.games.timed_tasks import do_chores
+from empire_bridge.games.wiring import WIRING
 from empire_bridge.scripting.playing import play_script
 from empire_bridge.scripting.robots import found_robot, set_robots
 from empire_bridge.scripting.sandbox import Budget
@@ -36,7 +36,7 @@ class World:
         self.game = LiveGame.open(path, sync=False, clock=lambda: self.now, original=original)
         chance = random.Random(seed)
         self.game.new_seed = lambda: live_seed(chance.randrange)
-        self.access = LocalAccess(self.game)
+        self.access = LocalAccess(self.game, WIRING)
 
     def add_robot(self, name=""):
         return self.access.call(found_robot, name=name)
@@ -51,7 +51,7 @@ class World:
     def pass_days(self, days=1):
         for _ in range(days):
             self.now += SECONDS_PER_DAY
-            do_chores(self.game)
+            WIRING.catch_up(self.game)
 
     def run(self, text, who=1, budget=None, **arguments):
         """What a script prints. A single word names a shipped one."""

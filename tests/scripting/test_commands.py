@@ -92,7 +92,7 @@ def test_a_game_without_scripts_loads_none_of_this(tmp_path):
     game = still_game(tmp_path / "game.db")
     command = [sys.executable, "-X", "importtime", *EMPIRE[1:], "play", str(game)]
     imported = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
-    assert "empire_bridge.games.timed_tasks" in imported
+    assert "empire_bridge.games.wiring" in imported
     assert "scripting" not in imported and "lupa" not in imported
 
 

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from empire_bridge.admin.script_commands import declare, describe_house_rules, set_house_rules
-from empire_bridge.games.timed_tasks import do_chores, due_chores
+from empire_bridge.games.wiring import WIRING, timed_tasks
 from empire_bridge.scripting.calendar import next_year
 from empire_bridge.scripting.house_files import Rules
+from empire_bridge.scripting.house_rules import current_date, hooks_of
 from empire_bridge.scripting.sources import Source
 from empire_bridge.store import check_journal, read_game_at
-from empire_bridge.turns.hooks import current_date, hooks_of
 from empire_bridge.turns.victory import victory_notice
 from empire_formats import names
 from empire_formats.errors import EmpireError
@@ -186,11 +186,11 @@ def test_a_message_is_answered_by_telegram_exactly_once_though_the_call_is_cut_s
         """,
     )
     assert "by telegram" in write_to_system(world, "alms")
-    chores = due_chores(world.game)
+    chores = timed_tasks(world.game)
     next(chores)
     chores.close()
     write_to_system(world, "more")
-    do_chores(world.game)
+    WIRING.catch_up(world.game)
     assert world.game.countries()[1].money == 5250
     for text in ("Granted.", "Avalon asked for alms", "Once is enough."):
         assert world.telegrams(1).count(text) == 1

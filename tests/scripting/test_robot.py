@@ -2,7 +2,7 @@
 
 import pytest
 
-from empire_bridge.games.timed_tasks import do_chores
+from empire_bridge.games.wiring import WIRING
 from empire_bridge.scripting import sources
 from empire_bridge.scripting.robots import found_robots_up_to
 from empire_bridge.store import check_journal
@@ -91,8 +91,8 @@ def test_it_plays_at_once_and_then_every_twelve_etus_and_the_game_replays(new_wo
     visits = []
     for seconds in (0, 12 * 1800 - 1, 1, 100 * 1800):
         world.now += seconds
-        do_chores(world.game)
-        do_chores(world.game)
+        WIRING.catch_up(world.game)
+        WIRING.catch_up(world.game)
         visits.append(world.log().count("Country Tin Man logged on.") - 1)
     assert visits == [1, 1, 2, 3]
     assert not check_journal(world.path).problems
@@ -102,8 +102,8 @@ def test_a_robot_that_fails_is_logged_and_tried_again_only_when_due(new_world, m
     world = new_world()
     world.add_robot()
     monkeypatch.setattr(sources, "shipped", lambda name: sources.Source("robot.lua", "\nerror('rust')"))
-    do_chores(world.game)
-    do_chores(world.game)
+    WIRING.catch_up(world.game)
+    WIRING.catch_up(world.game)
     assert world.log().count("The robot of country 1 failed: robot.lua, line 2: rust") == 1
     assert not world.game.playing()
 

@@ -8,7 +8,8 @@ from contextlib import nullcontext
 import pytest
 
 from empire_bridge.admin import jobs
-from empire_bridge.seats.access import LineTooLong, reach_game
+from empire_bridge.games.wiring import game_file
+from empire_bridge.seats.seat import LineTooLong
 from empire_bridge.seats.wire import socket_path
 from empire_bridge.server.remote_hub import reach_hub
 from empire_bridge.server.visitors import Origin
@@ -32,7 +33,7 @@ def game(request, tmp_path):
 
 
 def test_a_program_plays_as_a_country_and_runs_jobs(game):
-    with reach_game(game) as access:
+    with game_file(game).reach() as access:
         seat = access.sit(1)
         assert seat.answer.prompt.at_command
         assert access.sit(1).answer.prompt is None
@@ -66,7 +67,7 @@ def test_a_door_reaches_the_game_as_a_remote_player(game):
             self.put_nowait((output, prompt))
 
     async def visit():
-        async with reach_hub(game) as gate:
+        async with reach_hub(game_file(game)) as gate:
             keyboard = gate.open(screen := Screen(), Origin("door"))
             replies = [await screen.get()]
             for line in ("C1", PASSWORD, "log x", "move o 0,0 7 r"):
@@ -78,5 +79,5 @@ def test_a_door_reaches_the_game_as_a_remote_player(game):
     replies = asyncio.run(visit())
     assert "logging turned on" not in "".join(replies[3][0])
     assert ore_of(read_game(game).files, 1) == [43, 7]
-    with reach_game(game) as access:
+    with game_file(game).reach() as access:
         assert access.sit(1).answer.prompt

@@ -9,6 +9,7 @@ from unittest import mock
 
 import pytest
 
+from empire_bridge.games.wiring import WIRING
 from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import Origin, TurnedAway
@@ -48,7 +49,7 @@ def with_hub(**limits):
     def decorate(test):
         def run(tmp_path):
             async def main():
-                hub = Hub(game, Limits(**limits))
+                hub = Hub(game, WIRING, Limits(**limits))
                 await test(hub)
                 await hub.close()
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import GameInUse, LiveGame, Settings, back_up, create_game, is_game, read_game
 from empire_bridge.store.pages import PAGE_SIZE
 from empire_bridge.store.passwords import digest

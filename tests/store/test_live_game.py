@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import (
     LiveGame,
     NoteKind,

@@ -7,13 +7,13 @@ from email.message import EmailMessage
 from itertools import count
 from pathlib import Path
 
-from empire_bridge.games.timed_tasks import do_chores
+from empire_bridge.admin import turn_settings
+from empire_bridge.games.wiring import WIRING
 from empire_bridge.mail import exchange, post_office
 from empire_bridge.orders import submission
 from empire_bridge.seats.access import LocalAccess
 from empire_bridge.store import LiveGame
 from empire_bridge.store.live import local_time
-from empire_bridge.turns import settings
 from empire_formats import names
 from empire_formats.records import Country, Sector
 from empire_port.events import HOST, HostWrite
@@ -35,7 +35,7 @@ class Realm:
 
     def _open(self):
         self.game = LiveGame.open(self.path, sync=False, clock=lambda: self.time)
-        self.access = LocalAccess(self.game)
+        self.access = LocalAccess(self.game, WIRING)
 
     def __enter__(self):
         return self
@@ -49,10 +49,10 @@ class Realm:
 
     def wait(self, days=0, seconds=0):
         self.time += days * DAY + seconds
-        do_chores(self.game)
+        WIRING.catch_up(self.game)
 
     def host(self, name, setting=None):
-        return self.access.call(getattr(settings, name), setting=setting)
+        return self.access.call(getattr(turn_settings, name), setting=setting)
 
     def order(self, text, country=1, remote=False):
         """All that the sender is told."""

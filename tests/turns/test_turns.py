@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from empire_bridge.saves import convert
+from empire_bridge.scripting import house_rules
+from empire_bridge.scripting.house_rules import current_date
 from empire_bridge.store import check_journal
-from empire_bridge.turns import passing
-from empire_bridge.turns.hooks import Date, Hooks, current_date
+from empire_bridge.turns.hooks import Date, Hooks
 from empire_bridge.turns.schedule import current_turn
 from empire_bridge.turns.telegrams import send_telegram
 from empire_bridge.turns.victory import victory_notice
@@ -127,7 +128,7 @@ def test_failing_house_rules_are_undone_and_do_not_stop_the_turn(realm, monkeypa
             send_telegram(realm.game, 1, "half done")
             raise EmpireError("rules.lua, line 3")
 
-    monkeypatch.setattr(passing, "hooks_of", lambda _: Broken())
+    monkeypatch.setattr(house_rules, "hooks_of", lambda _: Broken())
     realm.host("schedule", "on")
     realm.order(MOVE_ONE_ORE)
     realm.wait(days=1)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from empire_bridge.admin import jobs
-from empire_bridge.seats.access import is_served, reach_game
+from empire_bridge.admin import jobs, turn_settings
+from empire_bridge.seats.access import GameFile
 from empire_bridge.seats.jobs import Job
 from empire_bridge.store import back_up, check_journal, create_game, read_game_at
 from empire_bridge.store.database import read_settings, reading, require_file
 from empire_bridge.store.passwords import LONGEST_PASSWORD, digest, make_up_password
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
-from empire_bridge.turns import settings
 from empire_formats import names
 from empire_formats.clock import format_time, from_datetime
 from empire_formats.errors import EmpireError
@@ -47,37 +46,32 @@ class CheckFailed(Exception):
     """The journal does not replay to the stored game. The message lists the differences."""
 
 
-def _call(game: str, job: Job, **arguments: Any) -> Any:
-    with reach_game(game) as access:
-        return access.call(job, **arguments)
-
-
-def _ask_server(game: str, job: Job, **arguments: Any) -> str:
-    if not is_served(game):
+def _ask_server(game: GameFile, job: Job, **arguments: Any) -> str:
+    if not game.is_served():
         raise EmpireError(f"No server is running {game}.")
-    return str(_call(game, job, **arguments))
+    return str(game.call(job, **arguments))
 
 
-def _say(game: str, text: str, who: str | None = None) -> str:
+def _say(game: GameFile, text: str, who: str | None = None) -> str:
     if len(text) > LONGEST_LINE:
         raise EmpireError(f"A message may have at most {LONGEST_LINE} characters.")
     return _ask_server(game, jobs.send_message, text=text.translate(_TYPOGRAPHY), who=who)
 
 
-def _shutdown(game: str, when: str = "now") -> str:
+def _shutdown(game: GameFile, when: str = "now") -> str:
     if when.lower() not in ("now", "wait"):
         raise EmpireError("Use: shutdown [now|wait]")
     return _ask_server(game, jobs.shut_down, wait=when.lower() == "wait")
 
 
-def _password(game: str, who: str | None, given: str | None = None) -> str:
+def _password(game: GameFile, who: str | None, given: str | None = None) -> str:
     password = given or make_up_password()
     if given == "" or plain_line(password) != password or len(password) > LONGEST_PASSWORD:
         raise EmpireError(f"A password is 1 to {LONGEST_PASSWORD} printable Latin-1 characters.")
     with reading(game) as database:
         settings = read_settings(database)
     stored = password if settings.clear_passwords else digest(password, settings.salt)
-    whose = _call(game, jobs.set_password, who=who, stored=stored)
+    whose = game.call(jobs.set_password, who=who, stored=stored)
     return f"The password for {whose} is " + ("set." if given else f"now: {password}")
 
 
@@ -89,12 +83,12 @@ def _text_file(name: str, *, or_log: bool = False) -> str:
     raise EmpireError(f"There is no text called {name!r}. Choose from: {', '.join(known)}.")
 
 
-def _show(game: str, name: str) -> str:
-    text: str = _call(game, jobs.read_text, name=_text_file(name, or_log=True))
+def _show(game: GameFile, name: str) -> str:
+    text: str = game.call(jobs.read_text, name=_text_file(name, or_log=True))
     return text.removesuffix("\n") or "(empty)"
 
 
-def _set(game: str, name: str, source: str) -> str:
+def _set(game: GameFile, name: str, source: str) -> str:
     file_name = _text_file(name)
     try:
         with open(os.path.expanduser(source), "rb") as file:
@@ -112,17 +106,17 @@ def _set(game: str, name: str, source: str) -> str:
             raise EmpireError(f"{source}, line {number}: longer than {LONGEST_LINE} characters.")
         if lines[-1].count("?") > line.count("?"):
             raise EmpireError(f"{source}, line {number}: the game can show only Latin-1 characters.")
-    _call(game, jobs.write_text, name=file_name, text="".join(lines))
+    game.call(jobs.write_text, name=file_name, text="".join(lines))
     return f"Set {file_name}."
 
 
-def _clear(game: str, name: str) -> str:
+def _clear(game: GameFile, name: str) -> str:
     file_name = _text_file(name, or_log=True)
-    _call(game, jobs.write_text, name=file_name, text="")
+    game.call(jobs.write_text, name=file_name, text="")
     return f"Cleared {file_name}."
 
 
-def _backup(game: str, destination: str) -> str:
+def _backup(game: GameFile, destination: str) -> str:
     back_up(game, os.path.expanduser(destination))
     return f"Backed up to {destination}."
 
@@ -139,13 +133,13 @@ def _parse_time(text: str) -> int:
     raise EmpireError(f'{text!r} is not a time. Write it as "1990-03-12 09:00", or as the game\'s log does.')
 
 
-def _history(game: str, moment: str, destination: str) -> str:
+def _history(game: GameFile, moment: str, destination: str) -> str:
     time = _parse_time(moment)
     create_game(os.path.expanduser(destination), *read_game_at(game, time))
     return f"Wrote {destination}: the game as it stood at {format_time(time)}."
 
 
-def _check(game: str) -> str:
+def _check(game: GameFile) -> str:
     check = check_journal(game)
     if check.problems:
         raise CheckFailed(printable("\n".join(["The journal does not replay to the game:", *check.problems])))
@@ -153,63 +147,70 @@ def _check(game: str) -> str:
 
 
 def _turn_setting(name: str) -> Callable[..., str]:
-    def run(game: str, setting: str | None = None) -> str:
-
-        return str(_call(game, getattr(settings, name), setting=setting))
+    def run(game: GameFile, setting: str | None = None) -> str:
+        return str(game.call(getattr(turn_settings, name), setting=setting))
 
     return run
 
 
-def _house_rules(game: str, *words: str) -> str:
+def _house_rules(game: GameFile, *words: str) -> str:
     from empire_bridge.admin.script_commands import house_rules_command
 
     return house_rules_command(game, *words)
 
 
-def _robot(game: str, *words: str) -> str:
+def _robot(game: GameFile, *words: str) -> str:
     from empire_bridge.admin.script_commands import robot_command
 
     return robot_command(game, *words)
 
 
-class Command(NamedTuple):
+class HostCommand(NamedTuple):
     arguments: str  # [optional] ones come last; TEXT... takes the rest of the line
     purpose: str
     run: Callable[..., str]
 
 
 COMMANDS = {
-    "who": Command("", "list the connections", lambda game: _ask_server(game, jobs.list_visitors)),
-    "countries": Command("", "list the countries", lambda game: str(_call(game, jobs.list_countries))),
-    "say": Command("TEXT...", "send a message to everyone connected", _say),
-    "tell": Command(
+    "who": HostCommand("", "list the connections", lambda game: _ask_server(game, jobs.list_visitors)),
+    "countries": HostCommand("", "list the countries", lambda game: str(game.call(jobs.list_countries))),
+    "say": HostCommand("TEXT...", "send a message to everyone connected", _say),
+    "tell": HostCommand(
         "WHO TEXT...",
         "send a message to one country (name or number) or line (@N)",
         lambda game, who, text: _say(game, text, who),
     ),
-    "remove": Command(
+    "remove": HostCommand(
         "WHO",
         "disconnect a country or a line",
         lambda game, who: _ask_server(game, jobs.remove_player, who=who),
     ),
-    "password": Command("COUNTRY [NEW]", "set a country's password, or make one up", _password),
-    "creation-password": Command(
+    "password": HostCommand("COUNTRY [NEW]", "set a country's password, or make one up", _password),
+    "creation-password": HostCommand(
         "[NEW]", "the same, for founding a country", lambda game, new=None: _password(game, None, new)
     ),
-    "set": Command("NAME FILE", f"load a text: {', '.join(TEXTS)}", _set),
-    "show": Command("NAME", "print one of those texts, or the game's log", _show),
-    "clear": Command("NAME", "empty one of those texts, or the log", _clear),
-    "turns": Command("[LENGTH]", "show the turn, or set its length: 30m, 12h, 1d", _turn_setting("turns")),
-    "schedule": Command("[on|off]", "hold files of orders for the next turn", _turn_setting("schedule")),
-    "victory": Command("[capitals|N|off]", "win by every capital, or by N sectors", _turn_setting("contest")),
-    "house-rules": Command("[FILE|off]", "show the house rules, or set them from a Lua file", _house_rules),
-    "robot": Command(
+    "set": HostCommand("NAME FILE", f"load a text: {', '.join(TEXTS)}", _set),
+    "show": HostCommand("NAME", "print one of those texts, or the game's log", _show),
+    "clear": HostCommand("NAME", "empty one of those texts, or the log", _clear),
+    "turns": HostCommand(
+        "[LENGTH]", "show the turn, or set its length: 30m, 12h, 1d", _turn_setting("turns")
+    ),
+    "schedule": HostCommand("[on|off]", "hold files of orders for the next turn", _turn_setting("schedule")),
+    "victory": HostCommand(
+        "[capitals|N|off]", "win by every capital, or by N sectors", _turn_setting("contest")
+    ),
+    "house-rules": HostCommand(
+        "[FILE|off]", "show the house rules, or set them from a Lua file", _house_rules
+    ),
+    "robot": HostCommand(
         "[ACTION] [NAME]", "list the robots; or add one, or start or stop it for a country", _robot
     ),
-    "backup": Command("FILE", "copy the game, with its history, to a new file", _backup),
-    "history": Command("TIME FILE", "write the game as it stood at TIME to a new file", _history),
-    "check": Command("", "replay the journal and compare it with the stored game", _check),
-    "shutdown": Command("[now|wait]", "stop the server at once, or when the players have left", _shutdown),
+    "backup": HostCommand("FILE", "copy the game, with its history, to a new file", _backup),
+    "history": HostCommand("TIME FILE", "write the game as it stood at TIME to a new file", _history),
+    "check": HostCommand("", "replay the journal and compare it with the stored game", _check),
+    "shutdown": HostCommand(
+        "[now|wait]", "stop the server at once, or when the players have left", _shutdown
+    ),
 }
 
 
@@ -217,7 +218,7 @@ def describe_commands() -> str:
     return "\n".join(f"  {f'{word} {each.arguments}':25} {each.purpose}" for word, each in COMMANDS.items())
 
 
-def run_command(game: str, words: Sequence[str]) -> str:
+def run_command(game: GameFile, words: Sequence[str]) -> str:
     """Carry out one command, and return what to tell the host."""
     word, arguments = words[0].lower(), list(words[1:])
     if word in ("help", "?"):

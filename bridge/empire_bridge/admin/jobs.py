@@ -1,11 +1,9 @@
 """The half of each host's command that runs in the game's owner."""
 
 import time
-from typing import TYPE_CHECKING
 
-from empire_bridge.seats.country_names import country_number
-from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.store import LiveGame
+from empire_bridge.seats.countries import require_country
+from empire_bridge.seats.jobs import Owner, RunningServer, Visitor, job
 from empire_bridge.store.passwords import password_field, password_offset
 from empire_formats import names
 from empire_formats.clock import format_time
@@ -14,28 +12,18 @@ from empire_formats.records import Country
 from empire_formats.world import World
 from empire_port.events import HOST, HostLog, HostWrite
 
-if TYPE_CHECKING:
-    from empire_bridge.server.hub import Hub, Visit
 
-
-def find_country(game: LiveGame, who: str) -> int:
-    number = country_number([country.name for country in game.countries()], who)
-    if number is None:
-        raise EmpireError(f"There is no country {who!r}. `empire host GAME countries` lists them.")
-    return number
-
-
-def _hub(owner: Owner) -> "Hub":
+def _hub(owner: Owner) -> RunningServer:
     if owner.hub is None:
         raise EmpireError(f"No server is running {owner.game.path}.")
     return owner.hub
 
 
-def _visits_of(owner: Owner, who: str) -> list["Visit"]:
+def _visits_of(owner: Owner, who: str) -> list[Visitor]:
     visits = _hub(owner).visits.values()
     found = [visit for visit in visits if f"@{visit.client}" == who]
     if not found and not who.startswith("@"):
-        number = find_country(owner.game, who)
+        number = require_country(owner.game, who)
         found = [visit for visit in visits if visit.country == number]
     if not found:
         raise EmpireError(f"{who} is not connected. `who` lists those who are.")
@@ -107,7 +95,7 @@ def set_password(owner: Owner, who: str | None, stored: str) -> str:
     if who is None:
         file, offset, whose = names.WORLD, password_offset(World), "founding a country"
     else:
-        number = find_country(game, who)
+        number = require_country(game, who)
         whose = _name(game.countries()[number])
         if number in game.playing():
             # The player's own copy of the record would be written back over the change.

@@ -3,36 +3,36 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from empire_bridge.admin.jobs import find_country
 from empire_bridge.scripting import effects, house_calls, robots
 from empire_bridge.scripting.calendar import FURTHEST_YEAR, USUAL_START_YEAR, describe_year
 from empire_bridge.scripting.house_files import VERSION, Rules, read_state, write
 from empire_bridge.scripting.house_rules import HouseRules
 from empire_bridge.scripting.sandbox import finish, run_script
 from empire_bridge.scripting.sources import Source, read_source
-from empire_bridge.seats.access import reach_game
+from empire_bridge.seats.access import GameFile
+from empire_bridge.seats.countries import require_country
 from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.turns.hooks import HOUSE_RULES
+from empire_bridge.store.settings import HOUSE_RULES
 from empire_bridge.turns.schedule import keep_turns, read_progress
 from empire_formats.errors import EmpireError
 
 MOST_EFFECTS = 500
 
 
-def house_rules_command(game: str, file: str | None = None) -> str:
+def house_rules_command(game: GameFile, file: str | None = None) -> str:
     rules = None if file is None else Rules() if file.lower() == "off" else declare(read_source(file))
-    with reach_game(game) as access:
+    with game.reach() as access:
         if rules is not None:
             access.call(set_house_rules, rules=asdict(rules))
         return str(access.call(describe_house_rules))
 
 
-def robot_command(game: str, action: str = "list", name: str = "") -> str:
+def robot_command(game: GameFile, action: str = "list", name: str = "") -> str:
     if action.lower() not in ("list", "add", "start", "stop") or (
         action.lower() in ("start", "stop") and not name
     ):
         raise EmpireError("Use: robot, robot add [NAME], robot stop COUNTRY, or robot start COUNTRY")
-    with reach_game(game) as access:
+    with game.reach() as access:
         if action.lower() == "add":
             access.call(robots.found_robot, name=name)
         elif action.lower() != "list":
@@ -112,7 +112,7 @@ def describe_house_rules(owner: Owner) -> str:
 @job
 def hand_over(owner: Owner, who: str, to_robot: bool) -> None:
     game = owner.game
-    number, playing = find_country(game, who), robots.robots_of(game)
+    number, playing = require_country(game, who), robots.robots_of(game)
     if number == 0:
         raise EmpireError("The robot cannot play the deity.")
     robots.set_robots(game, [*playing, number] if to_robot else [each for each in playing if each != number])

@@ -10,7 +10,7 @@ from empire_bridge.benchmark.bench import Bench
 from empire_bridge.benchmark.results import Row, in_turns, timed
 from empire_bridge.benchmark.updates import START
 from empire_bridge.benchmark.worlds import ETU, settled_world, whole_world
-from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, check_journal
 from empire_formats.errors import EmpireError
 from empire_port.events import Line

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from empire_bridge.benchmark.bench import Bench
 from empire_bridge.benchmark.results import Row, in_turns, timed
 from empire_bridge.benchmark.worlds import ETU, settled_world
-from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame
 from empire_formats import names
 from empire_formats.errors import EmpireError

@@ -5,6 +5,7 @@ import asyncio
 import os
 from pathlib import Path
 
+from empire_bridge.games.wiring import game_file
 from empire_bridge.transports.drop_file import read_drop_file
 from empire_bridge.transports.settings import read_settings
 from empire_formats.errors import EmpireError
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     handle = inherited_socket(drop_file)
 
     async def play() -> None:
-        async with reach_hub(args.game) as gate:
+        async with reach_hub(game_file(args.game)) as gate:
             await run_door(gate, drop_file, handle, settings)
 
     asyncio.run(play())

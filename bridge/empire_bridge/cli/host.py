@@ -5,6 +5,7 @@ import io
 import sys
 
 from empire_bridge.admin.commands import CheckFailed, describe_commands, run_command
+from empire_bridge.games.wiring import game_file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        print(run_command(args.game, [args.command, *args.arguments]))
+        print(run_command(game_file(args.game), [args.command, *args.arguments]))
     except CheckFailed as failure:
         print(failure)
         return 1

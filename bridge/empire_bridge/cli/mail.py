@@ -10,12 +10,13 @@ from pathlib import Path
 
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.games.wiring import game_file
 from empire_bridge.mail import exchange, post_office
 from empire_bridge.mail.delivery import Carrier, NotSent, SmtpServer, by_smtp, into_maildir
 from empire_bridge.mail.letters import LARGEST_MESSAGE, is_address
 from empire_bridge.orders.outbox import Outgoing
-from empire_bridge.seats.access import Access, reach_game
-from empire_bridge.seats.remote_access import ServerGone
+from empire_bridge.seats.access import Access
+from empire_bridge.seats.connection import ServerGone
 from empire_bridge.store import GameInUse, NotSaved
 from empire_bridge.store.database import require_file
 from empire_formats.errors import EmpireError
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         with (
             exchange.one_round_at_a_time(args.game),
-            reach_game(args.game, original=args.original, sync=args.sync) as access,
+            game_file(args.game, original=args.original, sync=args.sync).reach() as access,
         ):
             for data in exchange.unread_messages(args.maildir) if args.maildir else piped:
                 print(exchange.take_message(access, data, args.sender, anyone_may_join=args.anyone_may_join))

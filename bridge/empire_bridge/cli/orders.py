@@ -8,9 +8,11 @@ import time
 
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.games.wiring import game_file
 from empire_bridge.orders import submission
 from empire_bridge.orders.scrubbing import LARGEST_FILE, decode_orders
-from empire_bridge.seats.access import Access, reach_game
+from empire_bridge.seats.access import Access
+from empire_bridge.seats.countries import identify
 from empire_formats.errors import EmpireError
 
 
@@ -38,10 +40,10 @@ def run(args: argparse.Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     text = "" if args.file is None else _read(args.file)
-    with reach_game(args.game, original=args.original, sync=args.sync) as access:
+    with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)
-        country = access.call(submission.identify, who=args.country)
+        country = access.call(identify, who=args.country)
         if args.withdraw:
             print(f"Files withdrawn: {access.call(submission.withdraw, country=country)}.")
         elif args.report is not None:

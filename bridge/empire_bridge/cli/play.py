@@ -7,8 +7,8 @@ import sys
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console import first_run
-from empire_bridge.console.player import Player
-from empire_bridge.seats.access import reach_game
+from empire_bridge.console.local_visit import LocalVisit
+from empire_bridge.games.wiring import game_file
 
 
 def add_sync_flag(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.quick:
         print(f"{args.game} exists already, so it keeps its own pace.", file=sys.stderr)
     set_fixes(args.game, args.fixes)
-    with reach_game(args.game, original=args.original, sync=args.sync) as access:
+    with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)
         if args.robots > 0:
@@ -58,5 +58,7 @@ def run(args: argparse.Namespace) -> int:
         is_new = access.call(first_run.is_unsettled)
         if is_new:
             print(first_run.HOW_TO_FOUND)
-        Player(access.sit(local=True), args.game, access.call(first_run.first_steps) if is_new else "").play()
+        LocalVisit(
+            access.sit(local=True), args.game, access.call(first_run.first_steps) if is_new else ""
+        ).play()
     return 0

@@ -7,9 +7,9 @@ import sys
 
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.games.wiring import game_file
 from empire_bridge.scripting.playing import play_script
 from empire_bridge.scripting.sources import SHIPPED, Source, read_source, shipped
-from empire_bridge.seats.access import reach_game
 from empire_formats.errors import EmpireError
 
 
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     source, arguments = _find(args.script), dict(map(_setting, args.set))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    with reach_game(args.game, original=args.original, sync=args.sync) as access:
+    with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)
         trace = sys.stdout.write if args.trace else len

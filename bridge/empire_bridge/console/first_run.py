@@ -1,7 +1,7 @@
 """What a newcomer is told while the world has no country in it yet."""
 
-from empire_bridge.games.timed_tasks import ROBOTS
 from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.store.settings import ROBOTS
 
 # Those of the answer files that came with the original.
 USUAL_CREATION_PASSWORD = "creationpassword"

@@ -9,6 +9,7 @@ import threading
 from contextlib import suppress
 
 from empire_bridge.admin.commands import run_command
+from empire_bridge.seats.access import GameFile
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 from empire_port.discipline import printable
@@ -20,14 +21,14 @@ _RUN_APART = ("check", "history", "set", "house-rules")
 _LONGEST_COMMAND = 8192
 
 
-def start_console(game: str) -> None:
+def start_console(game: GameFile) -> None:
     """Serve the console from a thread until standard input ends. It is a client of the control socket."""
     signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # in the background, a read must fail, not stop the server
     if sys.stdin and sys.stdout:
         threading.Thread(target=_read_commands, args=(game,), daemon=True).start()
 
 
-def _read_commands(game: str) -> None:
+def _read_commands(game: GameFile) -> None:
     # Files of its own, since the interpreter cannot shut down while a thread holds sys.stdin or sys.stdout.
     with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as typed:
         while line := typed.readline(_LONGEST_COMMAND):
@@ -37,7 +38,7 @@ def _read_commands(game: str) -> None:
                     said = said[os.write(1, said) :]
 
 
-def _answer(game: str, words: list[str]) -> str:
+def _answer(game: GameFile, words: list[str]) -> str:
     try:
         if words[0].lower() not in _RUN_APART:
             return run_command(game, words)

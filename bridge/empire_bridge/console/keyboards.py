@@ -17,7 +17,7 @@ from empire_port.events import EndOfFile, Line, Prompt
 _LONGEST_READ = 1 << 20
 
 
-class Terminal:
+class TerminalKeyboard:
     """Editing and history by readline. The history lasts for one visit, and never holds a password."""
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class Terminal:
         return typed.decode(sys.stdin.encoding, "replace")
 
 
-class Pipe:
+class PipedKeyboard:
     """Lines from a file or another program. They are echoed, apart from passwords, to make a transcript."""
 
     def __init__(self, source: BufferedReader) -> None:

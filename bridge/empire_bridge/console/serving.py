@@ -6,23 +6,26 @@ import sys
 from empire_bridge.console import one_line
 from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
 from empire_bridge.console.host_console import start_console
+from empire_bridge.seats.access import GameFile, Wiring
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.process import running_hub
 from empire_bridge.store import LiveGame
 from empire_bridge.transports.listeners import WebListener, listening
 
 
-async def serve_game(game: LiveGame, limits: Limits, args: argparse.Namespace, web: WebListener) -> None:
+async def serve_game(
+    game: LiveGame, wiring: Wiring, limits: Limits, args: argparse.Namespace, web: WebListener
+) -> None:
     for remark in [*game.remarks, *_password_warnings(game)]:
         print(remark, file=sys.stderr)
-    async with running_hub(game, limits) as hub:
+    async with running_hub(game, wiring, limits) as hub:
         if args.one_line:
             await one_line.serve(hub, args)
             return
         async with listening(hub, args, web) as listeners:
             lines = [f"Listening: {listener}" for listener in listeners]
             print(*lines, f"Serving {game.path}. Type help for the host's commands.", sep="\n", flush=True)
-            start_console(game.path)
+            start_console(GameFile(game.path, wiring))
             await hub.finished()
 
 

@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from empire_bridge.mail.joining import found_country
+from empire_bridge.mail.joining import join
 from empire_bridge.orders import outbox, queue, running
 from empire_bridge.orders.order_file import Reading
 from empire_bridge.orders.queue import Correspondent
@@ -100,7 +100,7 @@ def take_letter(owner: Owner, sealed: list[Any], anyone_may_join: bool) -> str:
     game.notes.put(_MAILBOXES, str(country), mailbox)
     _take_orders(game, country, letter, welcome)
     if owner.hub:
-        owner.hub.timekeeper.wake()
+        owner.hub.wake()
     return f"{'founded' if welcome else 'orders for'} {game.countries()[country].name}"
 
 
@@ -153,7 +153,7 @@ def _join(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, s
             raise _Refused(wrong)
         _prove(game, "invitation", letter.invitation, password, wrong)
     try:
-        return found_country(game, letter.country, letter.secret[0])
+        return join(game, letter.country, letter.secret[0])
     except EmpireError as error:
         raise _Refused(str(error)) from None
 

@@ -17,7 +17,7 @@ from empire_bridge.orders.scrubbing import (
     split_fields,
     tidy_lines,
 )
-from empire_bridge.seats.country_names import country_number
+from empire_bridge.seats.countries import SYSTEM, country_number
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_formats.records import TELEGRAM_MAX
 from empire_port.dialogue.parse import completions
@@ -25,7 +25,7 @@ from empire_port.state.command import Command
 
 MOST_ORDERS = 500
 LONGEST_TEXT = TELEGRAM_MAX - 40  # a message also holds its sender's name
-EVERYONE, SYSTEM = "*", "system"
+EVERYONE = "*"
 CREDENTIAL = re.compile(r"\s*(secret|password|invitation|country|join)(?:\s*[:=]\s*|\s+)(\S.*)", re.I)
 
 _MOST_PROBLEMS = 50

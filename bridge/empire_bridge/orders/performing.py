@@ -3,51 +3,29 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from empire_bridge.orders.order_file import EVERYONE, SYSTEM, Order
-from empire_bridge.seats.access import LocalSeat
-from empire_bridge.seats.countries import write_field
-from empire_bridge.seats.dialogue import before_prompt, run_command
+from empire_bridge.orders.order_file import EVERYONE, Order
+from empire_bridge.seats.countries import SYSTEM, write_field
+from empire_bridge.seats.dialogue import run_command
+from empire_bridge.seats.seat import Seat
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
-from empire_bridge.turns.hooks import hooks_of
+from empire_bridge.turns.hooks import Hooks
 from empire_formats.enums import Status
 from empire_port.discipline import printable
-from empire_port.events import Line
 
-_MOST_QUESTIONS = 8
 _TELEGRAM_ROOM = 510  # which every ruleset has
 
 
-class OrderSeat(LocalSeat):
-    """A remote player's seat, for a sender who has already proved who they are."""
-
-    def agree(self, opening: str, passwords: Sequence[str]) -> str:
-        """Type a line and say yes to all that follows, giving stored passwords in turn.
-
-        The last password serves again if more are asked for. Returns the game's last words.
-        """
-        self.send(Line(opening))
-        given = 0
-        for _ in range(_MOST_QUESTIONS):
-            prompt = self.answer.prompt
-            if prompt is None or prompt.at_command:
-                return before_prompt(self.answer)
-            typed = passwords[min(given, len(passwords) - 1)] if prompt.secret else "y"
-            given += prompt.secret
-            self.answer = self._step(Line(typed))
-        return self.close().text
-
-
-def perform(game: LiveGame, seat: OrderSeat, country: int, order: Order) -> tuple[str, str]:
+def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks) -> tuple[str, str]:
     """What the game said, and what went wrong, if anything did."""
     if order.word == "write":
-        return _write(game, seat, country, order), ""
+        return _write(game, seat, country, order, hooks), ""
     if order.word == "resign":
         if "dissolve" not in game.engine.rules.commands:
             seat.close()
             write_field(game, country, "status", Status.RESIGNED)
             return "You have resigned.\n", ""
-        return seat.agree("dissolve", [game.countries()[country].password]), ""
+        return run_command(seat, "dissolve", ["y"], [game.countries()[country].password]).text, ""
     text, unanswered, unused = run_command(seat, order.command, order.answers or _as_typed(order.text))
     # Left alone, `read` shows every telegram, and neither answers nor deletes one.
     if unanswered is not None and not (order.word == "read" and not order.answers):
@@ -62,9 +40,9 @@ def _as_typed(text: Sequence[str]) -> list[str]:
     return [". " if line == "." else line for line in text] + [".", ""] if text else []
 
 
-def _write(game: LiveGame, seat: OrderSeat, country: int, order: Order) -> str:
+def _write(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks) -> str:
     if order.command == SYSTEM:
-        answer = hooks_of(game).on_message(country, "\n".join(order.text))
+        answer = hooks.on_message(country, "\n".join(order.text))
         if answer is None:
             return "This game has no house rule that reads messages.\n"
         return f"From the system: {printable(answer).rstrip()}\n"

@@ -1,23 +1,42 @@
 """Running a stored file of orders. Each order commits with its report, so that it runs exactly once."""
 
 import logging
-from collections.abc import Generator
 from dataclasses import replace
 
 from empire_bridge.orders import outbox, queue, reports
-from empire_bridge.orders.order_file import EVERYONE, SYSTEM, Order, Reading
-from empire_bridge.orders.performing import OrderSeat, perform
+from empire_bridge.orders.order_file import EVERYONE, Order, Reading
+from empire_bridge.orders.performing import perform
 from empire_bridge.orders.queue import Batch, Correspondent
-from empire_bridge.seats.dialogue import before_prompt
+from empire_bridge.seats.access import Steps
+from empire_bridge.seats.countries import SYSTEM
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, NotSaved
-from empire_bridge.turns.hooks import current_date
-from empire_bridge.turns.schedule import current_turn
+from empire_bridge.turns.hooks import Hooks, HooksOf
+from empire_bridge.turns.schedule import current_turn, read_progress
 from empire_formats.clock import format_time
 from empire_port.discipline import printable
 
 LARGEST_REPORT = 512 * 1024  # characters of the game's replies to one file
 
-_seated: dict[LiveGame, tuple[int, OrderSeat]] = {}  # the country whose orders are running
+_seated: dict[LiveGame, tuple[int, LocalSeat]] = {}  # the country whose orders are running
+
+
+class WaitingOrders:
+    """The queue of files, as the turn clock runs it."""
+
+    def __init__(self, game: LiveGame, hooks_of: HooksOf) -> None:
+        self._game, self._hooks_of = game, hooks_of
+        leave_seat(game)
+
+    def begin_turn(self, turn: int) -> None:
+        queue.draw_places(self._game, turn)
+
+    def next_run(self, turn: int) -> Steps | None:
+        playing = self._game.playing()
+        for batch in queue.waiting(self._game):
+            if batch.turn <= turn and batch.country not in playing:
+                return run_batch(self._game, batch, self._hooks_of(self._game))
+        return None
 
 
 def is_held(game: LiveGame, batch: Batch) -> bool:
@@ -33,41 +52,39 @@ def leave_seat(game: LiveGame) -> None:
         del _seated[game]
 
 
-def run_batch(game: LiveGame, batch: Batch) -> Generator[None, None, None]:
+def run_batch(game: LiveGame, batch: Batch, hooks: Hooks) -> Steps:
     """Go on from wherever it was left, pausing after each order."""
     reading = queue.contents(game, batch)
     if reports.batch_date(game, batch.country, batch.number) is None:
-        _open_report(game, batch, reading)
-    seat = OrderSeat(game, batch.country)
+        _open_report(game, batch, reading, hooks)
+    seat = LocalSeat(game, batch.country)
     _seated[game] = batch.country, seat
     try:
         if batch.done == 0:
-            reports.add_to_report(game, batch.number, 1, before_prompt(seat.answer))
+            reports.add_to_report(game, batch.number, 1, seat.answer.before_prompt)
         while batch.done < len(reading.orders) and seat.answer.prompt:
-            batch = _run_next(game, seat, batch, reading.orders[batch.done])
+            batch = _run_next(game, seat, batch, reading.orders[batch.done], hooks)
             yield
         _finish(game, batch, reading)
     finally:
         leave_seat(game)
 
 
-def _open_report(game: LiveGame, batch: Batch, reading: Reading) -> None:
-    date, name = current_date(game), game.countries()[batch.country].name
+def _open_report(game: LiveGame, batch: Batch, reading: Reading, hooks: Hooks) -> None:
+    date, name = hooks.date(read_progress(game).begun), game.countries()[batch.country].name
     heading = printable(f"Orders for {name}: {date} ({format_time(game.now())})")
     with game.transaction():
         reports.open_report(game, batch.country, batch.number, date)
         reports.add_to_report(game, batch.number, 0, "\n".join([heading, *reading.problems, "", ""]))
 
 
-def _run_next(game: LiveGame, seat: OrderSeat, batch: Batch, order: Order) -> Batch:
-    before = seat.answer
+def _run_next(game: LiveGame, seat: LocalSeat, batch: Batch, order: Order, hooks: Hooks) -> Batch:
     try:
         with game.transaction():
-            return _record(game, batch, order, *perform(game, seat, batch.country, order))
-    except BaseException as error:
-        seat.answer = before  # the game has gone back there too
-        if isinstance(error, NotSaved) or not isinstance(error, Exception):
-            raise
+            return _record(game, batch, order, *perform(game, seat, batch.country, order, hooks))
+    except NotSaved:
+        raise
+    except Exception:
         logging.getLogger("empire").exception("an order of country %d failed", batch.country)
     with game.transaction():
         return _record(game, batch, order, "", "undone, after an error that the host's log describes")

@@ -2,16 +2,10 @@
 
 from typing import Any
 
-from empire_bridge.admin.jobs import find_country
 from empire_bridge.orders import queue, reports, running
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.turns.hooks import Date
 from empire_formats.errors import EmpireError
-
-
-@job
-def identify(owner: Owner, who: str) -> int:
-    return find_country(owner.game, who)
 
 
 @job
@@ -31,7 +25,7 @@ def take_file(owner: Owner, country: int, text: str, remote: bool) -> dict[str, 
         )
     batch, replaces = queue.submit(game, country, reading, remote=remote)
     if owner.hub:
-        owner.hub.timekeeper.wake()
+        owner.hub.wake()
     accepted = f"Accepted {queue.count_orders(reading)}"
     if replaces:
         accepted += ", in place of the file sent earlier"

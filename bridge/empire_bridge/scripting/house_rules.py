@@ -8,6 +8,7 @@ from empire_bridge.scripting import effects, house_calls
 from empire_bridge.scripting.calendar import SECOND_SLOWDOWN, SLOWDOWN, next_year
 from empire_bridge.scripting.house_files import Rules, State, read_rules, read_state, write
 from empire_bridge.store import LiveGame
+from empire_bridge.store.settings import HOUSE_RULES
 from empire_bridge.turns.hooks import Date, Hooks
 from empire_bridge.turns.schedule import read_progress
 
@@ -73,5 +74,9 @@ class HouseRules(Hooks):
         return hook in self.rules.hooks
 
 
-def load_hooks(game: LiveGame) -> Hooks:
-    return HouseRules(game)
+def hooks_of(game: LiveGame) -> Hooks:
+    return HouseRules(game) if HOUSE_RULES in game.settings.extras else Hooks()
+
+
+def current_date(game: LiveGame) -> Date:
+    return hooks_of(game).date(read_progress(game).begun)

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from empire_bridge.admin.jobs import find_country
 from empire_bridge.scripting import reports
 from empire_bridge.scripting.sandbox import Budget, Paced, ScriptFailed, Stop, finish, run_script
 from empire_bridge.scripting.sources import Source
-from empire_bridge.seats.access import Access, Seat
-from empire_bridge.seats.dialogue import before_prompt
+from empire_bridge.seats.access import Access
+from empire_bridge.seats.connection import ServerGone
+from empire_bridge.seats.countries import require_country
 from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.seats.remote_access import ServerGone
+from empire_bridge.seats.seat import Seat
 from empire_bridge.store import NoteKind
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
@@ -51,7 +51,7 @@ class Briefing(NamedTuple):
 @job
 def brief(owner: Owner, who: str, script: str) -> Briefing:
     game = owner.game
-    country, rules = find_country(game, who), game.engine.rules
+    country, rules = require_country(game, who), game.engine.rules
     memory = game.notes.get(MEMORY, f"{country} {script}")
     return Briefing(country, rules.columns_first, rules.name == editions.DEFAULT, memory)
 
@@ -92,17 +92,17 @@ def visit(
     """Run a script at a seat just taken, and return its memory for the next visit."""
     if seat.answer.prompt is None:
         raise EmpireError(f"{source.name} was not run: {seat.answer.text.strip()}")
-    desk = _Desk(seat, show, trace)
-    given = {"arguments": arguments or {}, "state": desk.state(), **briefing._asdict()}
+    served = _ScriptServices(seat, show, trace)
+    given = {"arguments": arguments or {}, "state": served.state(), **briefing._asdict()}
     services: dict[str, Callable[..., Any]]
-    services = {"send": desk.send, "print": desk.print, "read": desk.read}
+    services = {"send": served.send, "print": served.print, "read": served.read}
     memory = yield from run_script(source, "player", given, services, budget)
     if len(json.dumps(memory)) > LARGEST_MEMORY:
         raise ScriptFailed(f"{source.name}: empire.memory may hold at most {LARGEST_MEMORY // 1024} KB")
     return memory or []
 
 
-class _Desk:
+class _ScriptServices:
     def __init__(self, seat: Seat, show: Show, trace: Show) -> None:
         self._seat = seat
         self._show = show
@@ -117,7 +117,7 @@ class _Desk:
             return {"text": answer.text, "gone": True}
         words = prompt_words(answer.output)
         if answer.prompt.at_command and (found := _COMMAND_PROMPT.search(words)):
-            return {"text": before_prompt(answer), "btus": int(found[1]), "minutes": int(found[2])}
+            return {"text": answer.before_prompt, "btus": int(found[1]), "minutes": int(found[2])}
         return {"text": answer.text, "prompt": words.strip(), "secret": answer.prompt.secret}
 
     def send(self, line: str | None = None) -> dict[str, Any]:

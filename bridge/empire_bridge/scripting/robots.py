@@ -6,16 +6,16 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 
-from empire_bridge.games.timed_tasks import ROBOTS
-from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.founding import found_country
 from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, NoteKind, NotSaved
 from empire_bridge.store.plain_text import plain_line
+from empire_bridge.store.settings import ROBOTS
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
-from empire_formats.records import NAME_MAX
 from empire_port import editions
-from empire_port.events import HOST, Connect, HangUp, HostLog, Line
+from empire_port.events import HOST, HostLog
 
 VERSION = 1
 ETUS_BETWEEN_VISITS = 12
@@ -47,25 +47,12 @@ def found_robot(owner: Owner, name: str = "") -> int:
     taken = {country.name.casefold() for country in game.countries()}
     usual = ("Robot" if count == 1 else f"Robot{count}" for count in range(1, len(taken) + 2))
     name = name or next(each for each in usual if each.casefold() not in taken)
-    if plain_line(name).strip() != name or len(name) > NAME_MAX or name[0].isdigit():
-        raise EmpireError(f"A name has 1 to {NAME_MAX} Latin-1 characters, and does not begin with a digit.")
-    if name.casefold() in taken:
-        raise EmpireError(f"There is a country called {name} already.")
-    world = game.world()
-    if world.country_count >= world.max_countries:
-        raise EmpireError("The world has no room for another country.")
-    # The engine only compares passwords, so the stored digest is the creation password.
-    client, password = game.new_client(), secrets.token_hex(15)
-    reply = game.step(client, Connect(game.new_seed()))
-    for line in filter(None, (name, "y", world.password, password, password)):
-        if reply.prompt and not reply.prompt.at_command:
-            reply = game.step(client, Line(line))
-    if reply.prompt is None or reply.country is None:
-        raise EmpireError(f"The game would not found {name}: {reply.text.strip()}")
-    game.step(client, HangUp())
-    game.notes.put(_NEW, str(reply.country), True)
-    set_robots(game, [*robots_of(game), reply.country])
-    return reply.country
+    with closing(found_country(game, name, secrets.token_hex(15))) as seat:
+        number = seat.country
+    assert number is not None
+    game.notes.put(_NEW, str(number), True)
+    set_robots(game, [*robots_of(game), number])
+    return number
 
 
 @job

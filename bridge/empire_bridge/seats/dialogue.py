@@ -1,9 +1,9 @@
-"""Running one command at a seat, with nobody there to answer it."""
+"""Sending a command and answering its questions, when no person is there to do it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from empire_bridge.seats.access import Answer, LineTooLong, Seat
+from empire_bridge.seats.seat import LineTooLong, Seat, StoredPassword
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line, prompt_words
 from empire_port.events import EndOfFile, Line
 
@@ -17,29 +17,29 @@ class Outcome(NamedTuple):
     unused: int  # answers that nothing asked for
 
 
-def run_command(seat: Seat, command: str, answers: Sequence[str] = ()) -> Outcome:
+def run_command(
+    seat: Seat, command: str, answers: Sequence[str] = (), passwords: Sequence[str] = ()
+) -> Outcome:
     """Type a command and answer its prompts in turn. Afterwards the seat is at Command, or has left.
 
-    Once the answers run out, or a password is asked for, every prompt meets an end of file.
+    Secret prompts take the `passwords`, which are in stored form. Once one prompt has found no answer, every
+    prompt meets an end of file.
     """
     if any(len(line) > LONGEST_LINE for line in (command, *answers)):
         raise LineTooLong
+    lines, secrets = [Line(each) for each in answers], [StoredPassword(each) for each in passwords]
     answer = seat.send(Line(command))
-    shown, used, unanswered, refusals = [], 0, None, 0
+    shown, unanswered, refusals = [], None, 0
     while answer.prompt and not answer.prompt.at_command:
         shown.append(answer.text)
-        if unanswered is None and used < len(answers) and not answer.prompt.secret:
-            shown.append(plain_line(answers[used]) + "\n")
-            answer = seat.send(Line(answers[used]))
-            used += 1
+        if unanswered is None and (left := secrets if answer.prompt.secret else lines):
+            line = left.pop(0)
+            shown.append("\n" if answer.prompt.secret else plain_line(line.text) + "\n")
+            answer = seat.send(line)
             continue
         if unanswered is None:
             unanswered = prompt_words(answer.output).strip()
         shown.append("\n")
         refusals += 1
         answer = seat.send(EndOfFile()) if refusals <= _MOST_REFUSALS else seat.close()
-    return Outcome("".join(shown) + before_prompt(answer), unanswered, len(answers) - used)
-
-
-def before_prompt(answer: Answer) -> str:
-    return answer.text.removesuffix(prompt_words(answer.output)) if answer.prompt else answer.text
+    return Outcome("".join(shown) + answer.before_prompt, unanswered, len(lines))

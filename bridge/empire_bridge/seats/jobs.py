@@ -1,19 +1,44 @@
 """Jobs: functions that run in whichever process owns the game, each as one transaction."""
 
 import importlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from empire_bridge.store import LiveGame
 from empire_formats.errors import EmpireError
 
-if TYPE_CHECKING:
-    from empire_bridge.server.hub import Hub
+
+class Visitor(Protocol):
+    """One connection to a server, as a job sees it."""
+
+    client: int
+    opened: float  # by `time.monotonic`
+    last_heard: float
+
+    @property
+    def country(self) -> int | None: ...
+
+    @property
+    def origin(self) -> object: ...
+
+    def notice(self, text: str) -> None: ...
+
+    def dismiss(self, reason: str) -> None: ...
+
+
+class RunningServer(Protocol):
+    @property
+    def visits(self) -> Mapping[int, Visitor]: ...
+
+    def shut_down(self, *, wait: bool = False) -> None: ...
+
+    def wake(self) -> None:
+        """Look for timed tasks now, and not at the next tick."""
 
 
 class Owner(NamedTuple):
     game: LiveGame
-    hub: "Hub | None"  # None when no server runs
+    hub: RunningServer | None  # None when no server runs
 
 
 Job = Callable[..., Any]

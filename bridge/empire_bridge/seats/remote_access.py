@@ -1,90 +1,27 @@
 """Seats and jobs at a game that a server owns, through its control socket."""
 
-import json
-import select
-import socket
 from contextlib import closing, suppress
 from typing import Any
 
 from empire_bridge.seats import wire
-from empire_bridge.seats.access import Answer, Seat, checked
+from empire_bridge.seats.connection import Connection
 from empire_bridge.seats.jobs import Job, job_name
+from empire_bridge.seats.seat import Answer, Seat
 from empire_bridge.store import NotSaved
 from empire_bridge.store.database import StrPath
 from empire_formats.errors import EmpireError
 from empire_port.events import EndOfFile, HangUp, Interrupt, Line, event_to_json
 
 
-class ServerGone(EmpireError):
-    def __init__(self, path: StrPath) -> None:
-        super().__init__(f"The server of {path} has stopped. Every command that it answered is saved.")
-
-
-def connect(path: StrPath) -> socket.socket:
-    connection = socket.socket(socket.AF_UNIX)
-    try:
-        with wire.socket_address(path) as address:
-            connection.connect(address)
-    except OSError as error:
-        connection.close()
-        if isinstance(error, PermissionError):
-            raise EmpireError(f"{path}: only the user who runs its server may join it this way.") from error
-        raise ServerGone(path) from error
-    return connection
-
-
-def answers(path: StrPath) -> bool:
-    """Whether a server listens. One that was killed leaves its socket behind."""
-    try:
-        connect(path).close()
-    except ServerGone:
-        return False
-    return True
-
-
-class _Connection:
-    def __init__(self, path: StrPath, **request: Any) -> None:
-        self._path = path
-        self._socket = connect(path)
-        self._received = bytearray()
-        self.write(version=wire.VERSION, **request)
-
-    def write(self, **message: Any) -> None:
-        with suppress(OSError):  # the server's last words may still be there to read
-            self._socket.sendall(wire.encode(**message))
-
-    def has_news(self) -> bool:
-        return bool(self._received or select.select([self._socket], [], [], 0)[0])
-
-    def read(self) -> dict[str, Any]:
-        searched = 0
-        while (end := self._received.find(b"\n", searched)) < 0:
-            searched = len(self._received)
-            with suppress(OSError):
-                self._received += self._socket.recv(1 << 16)
-            if len(self._received) == searched:
-                raise ServerGone(self._path)
-        message: dict[str, Any] = json.loads(self._received[:end])
-        del self._received[: end + 1]
-        if "error" in message:
-            raise (NotSaved if message.get("refused") else EmpireError)(message["error"])
-        return message
-
-    def close(self) -> None:
-        self._socket.close()
-
-
-class RemoteSeat:
+class RemoteSeat(Seat):
     def __init__(self, path: StrPath, country: int | None, local: bool) -> None:
-        self._connection = _Connection(path, visit={"country": country, "local": local})
+        self._connection = Connection(path, visit={"country": country, "local": local})
         self._notices: list[str] = []
         self.answer = Answer([], None)
         self._await_answer()
 
     def send(self, event: Line | EndOfFile) -> Answer:
-        if self.answer.prompt is None:
-            raise EmpireError("That country has left the game.")
-        self._connection.write(event=event_to_json(checked(event)))
+        self._connection.write(event=event_to_json(self._check(event)))
         return self._await_answer()
 
     def interrupt(self) -> None:
@@ -142,7 +79,7 @@ class RemoteAccess:
         return self._seats[-1]
 
     def call(self, job: Job, /, **arguments: Any) -> Any:
-        with closing(_Connection(self._path, job=job_name(job), arguments=arguments)) as connection:
+        with closing(Connection(self._path, job=job_name(job), arguments=arguments)) as connection:
             return connection.read()["result"]
 
     def close(self) -> None:

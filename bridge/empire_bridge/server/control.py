@@ -20,7 +20,7 @@ _PARTING_SECONDS = 1.0
 
 
 class _Relay:
-    """The screen of a visitor in another process."""
+    """The display of a visitor in another process."""
 
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._writer = writer

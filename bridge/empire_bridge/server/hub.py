@@ -7,19 +7,27 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
+from empire_bridge.seats.access import Wiring
+from empire_bridge.seats.seat import Answer, LocalSeat, StoredPassword
 from empire_bridge.server.admission import LOCKED_OUT, Admission, network_of
 from empire_bridge.server.limits import Limits
-from empire_bridge.server.scheduler import Timekeeper
-from empire_bridge.server.visitors import Origin, Screen, TurnedAway, Typed
+from empire_bridge.server.scheduler import Scheduler
+from empire_bridge.server.visitors import Display, Origin, TurnedAway, Typed
 from empire_bridge.store import LiveGame, NotSaved
-from empire_bridge.store.plain_text import plain_line, printable_output, prompt_words
-from empire_port.events import Connect, HangUp, Interrupt, Line, Output, Pause, Prompt, Reply, Request
+from empire_bridge.store.plain_text import plain_line, prompt_words
+from empire_port.events import HangUp, Interrupt, Line, Output, Pause, Prompt, Request
 
 log = logging.getLogger("empire")
 
-_Input = Connect | Typed | HangUp
+
+class _Arrival(NamedTuple):
+    country: int | None
+    local: bool
+
+
+_Input = _Arrival | Typed | HangUp
 
 # Steps share a commit until they have taken this long. Whoever alone takes longer then rests for as long
 # again, so that the others' lines are read and answered before that visitor's next one.
@@ -30,15 +38,16 @@ _RETRY_SECONDS = 1.0
 class Visit:
     """One connection, from its greeting to its last word."""
 
-    def __init__(self, hub: "Hub", screen: Screen, origin: Origin, client: int, trusted: bool) -> None:
+    def __init__(self, hub: "Hub", display: Display, origin: Origin, client: int, trusted: bool) -> None:
         self.origin = origin
         self.client = client
         self.trusted = trusted  # the game's owner, who has no time limits
         self.country: int | None = None
         self.prompt: Prompt | None = None
+        self._seat: LocalSeat | None = None
         self.opened = self.last_heard = time.monotonic()
         self._hub = hub
-        self._screen: Screen | None = screen
+        self._display: Display | None = display
         self._network = network_of(origin)
         self._inputs: deque[_Input] = deque()
         self._busy = False  # waiting for its turn, for a digest, or resting
@@ -58,8 +67,8 @@ class Visit:
         self._hub._enqueue(self, event)
 
     def close(self) -> None:
-        """Hang up, after the lines already sent. The screen is shown nothing more."""
-        self._screen = None
+        """Hang up, after the lines already sent. The display is shown nothing more."""
+        self._display = None
         self.hang_up()
 
     def dismiss(self, reason: str) -> None:
@@ -70,24 +79,34 @@ class Visit:
             self.hang_up()
 
     def notice(self, text: str) -> None:
-        self._use_screen(lambda screen: screen.notice(plain_line(text)))
+        self._use_display(lambda display: display.notice(plain_line(text)))
 
     def hang_up(self) -> None:
-        """Log off, but still show the screen the game's last words."""
+        """Log off, but still show the display the game's last words."""
         if not self._leaving:
             self._leaving = True
             self._hub._enqueue(self, HangUp())
+
+    def _take(self, event: _Input) -> Answer:
+        if isinstance(event, _Arrival):
+            self._seat = LocalSeat(self._hub.game, event.country, local=event.local, client=self.client)
+            return self._seat.answer
+        assert self._seat is not None
+        if isinstance(event, Interrupt):
+            self._seat.interrupt()
+            return Answer([], self.prompt)
+        return self._seat.close() if isinstance(event, HangUp) else self._seat.send(event)
 
     def _show(self, output: Sequence[Output], prompt: Prompt | None, refused: bool = False) -> None:
         # Files and programs are for the owner's own terminal, at the far end of the control socket.
         shown: list[Any] = [part for part in output if self.trusted or isinstance(part, str | Pause)]
         self.prompt, self._prompt_words = prompt, prompt_words(shown)
-        self._use_screen(lambda screen: screen.show(shown, prompt, refused))
+        self._use_display(lambda display: display.show(shown, prompt, refused))
 
-    def _use_screen(self, action: Callable[[Screen], None]) -> None:
-        if self._screen is not None:
+    def _use_display(self, action: Callable[[Display], None]) -> None:
+        if self._display is not None:
             try:
-                action(self._screen)
+                action(self._display)
             except Exception:
                 log.exception("client %d (%s): its terminal failed", self.client, self.origin)
                 self.close()
@@ -96,12 +115,12 @@ class Visit:
 class Hub:
     """Serves one game on the running event loop."""
 
-    def __init__(self, game: LiveGame, limits: Limits | None = None) -> None:
+    def __init__(self, game: LiveGame, wiring: Wiring, limits: Limits | None = None) -> None:
         self.game = game
         self.limits = limits or Limits()
         self.visits: dict[int, Visit] = {}
         self.doorkeeper: Callable[[bool], None] | None = None  # given `local`; may turn away
-        self.timekeeper = Timekeeper(game)
+        self._scheduler = Scheduler(game, wiring)
         self._loop = asyncio.get_running_loop()
         self._admission = Admission(self.limits)
         self._turns: deque[Visit] = deque()
@@ -112,13 +131,13 @@ class Hub:
 
     def open(
         self,
-        screen: Screen,
+        display: Display,
         origin: Origin,
         *,
         country: int | None = None,
         local: bool = False,
     ) -> Visit:
-        """Begin a visit, or raise TurnedAway. The screen is first used after this returns.
+        """Begin a visit, or raise TurnedAway. The display is first used after this returns.
 
         Only the game's owner may be given `country` (no password is asked) or `local` (may keep a log).
         """
@@ -126,11 +145,11 @@ class Hub:
             raise TurnedAway("The server is shutting down. Try again later.")
         if self.doorkeeper:
             self.doorkeeper(local)
-        visit = Visit(self, screen, origin, self.game.new_client(), trusted=local or country is not None)
+        visit = Visit(self, display, origin, self.game.new_client(), trusted=local or country is not None)
         self._admission.enter(visit._network)
         self.visits[visit.client] = visit
         log.info("client %d (%s) connected", visit.client, origin)
-        self._enqueue(visit, Connect(self.game.new_seed(), country, local))
+        self._enqueue(visit, _Arrival(country, local))
         self._watch_time(visit)
         return visit
 
@@ -154,6 +173,9 @@ class Hub:
         self._admission.note_failure(network)
         return False
 
+    def wake(self) -> None:
+        self._scheduler.wake()
+
     def shut_down(self, *, wait: bool = False) -> None:
         """Let nobody else in. Log the players off now or, with `wait`, leave them to go."""
         self._doors_shut = True
@@ -169,7 +191,7 @@ class Hub:
     async def close(self) -> None:
         self.shut_down()
         await self.finished()
-        self.timekeeper.stop()
+        self._scheduler.stop()
         self._hashers.shutdown(wait=False, cancel_futures=True)
 
     # Taking turns. A visit has at most one input on its way, so a flood from one holds up nobody else.
@@ -199,7 +221,7 @@ class Hub:
             # Guesses sent side by side get no further than guesses sent one by one.
             self._drop_inputs(visit, LOCKED_OUT)
         else:
-            visit._inputs[0] = Line(hashing.result())
+            visit._inputs[0] = StoredPassword(hashing.result())
             self._await_turn(visit)
 
     def _drop_inputs(self, visit: Visit, reason: str) -> None:
@@ -223,16 +245,16 @@ class Hub:
     def _run_batch(self) -> None:
         self._batch_is_due = False
         taken = [self._next_turn()]  # first, so that someone is told if the transaction cannot even begin
-        results: list[tuple[Reply, float]] = []
+        results: list[tuple[Answer, float]] = []
         try:
             with self.game.transaction():
                 deadline = time.perf_counter() + _BATCH_SECONDS
                 while True:
                     visit, event = taken[-1]
                     began = time.perf_counter()
-                    reply = self.game.step(visit.client, event)
+                    answer = visit._take(event)
                     ended = time.perf_counter()
-                    results.append((reply, ended - began))
+                    results.append((answer, ended - began))
                     if ended > deadline or not self._turns:
                         break
                     taken.append(self._next_turn())
@@ -244,42 +266,41 @@ class Hub:
             for visit, event in taken:
                 self._refuse(visit, event)
         else:
-            for (visit, event), (reply, cost) in zip(taken, results, strict=True):
-                self._deliver(visit, event, reply, cost)
+            for (visit, event), (answer, cost) in zip(taken, results, strict=True):
+                self._deliver(visit, event, answer, cost)
         self._plan_batch()
 
-    def _deliver(self, visit: Visit, event: _Input, reply: Reply, cost: float) -> None:
-        if reply.error is not None:
-            log.error("client %d met an internal error", visit.client, exc_info=reply.error)
-        for _ in range(reply.login_failures):
+    def _deliver(self, visit: Visit, event: _Input, answer: Answer, cost: float) -> None:
+        for _ in range(answer.login_failures):
             log.warning("client %d (%s) gave a wrong password", visit.client, visit.origin)
             self._admission.note_failure(visit._network)
-        for part in reply.output:
+        for part in answer.output:
             if isinstance(part, Request) and part.action == "message":
                 log.warning("%s", plain_line(part.subject))
-        logged_in = visit.country is None and reply.country is not None
-        visit.country = reply.country
-        if reply.prompt is None:
+        assert visit._seat is not None
+        logged_in = visit.country is None and visit._seat.country is not None
+        visit.country = visit._seat.country
+        if answer.prompt is None:
             self._forget(visit)
         elif logged_in:
-            log.info("client %d (%s) is country %d", visit.client, visit.origin, reply.country)
+            log.info("client %d (%s) is country %d", visit.client, visit.origin, visit.country)
         if not isinstance(event, Interrupt):
-            visit._show(printable_output(reply.output), reply.prompt)
+            visit._show(answer.output, answer.prompt)
         if cost > _BATCH_SECONDS:
             self._loop.call_later(cost, self._advance, visit)
         else:
             self._advance(visit)
 
     def _refuse(self, visit: Visit, event: _Input) -> None:
-        if isinstance(event, Connect) or (isinstance(event, HangUp) and self._doors_shut):
+        if isinstance(event, _Arrival) or (isinstance(event, HangUp) and self._doors_shut):
             # A player left logged on in the file is logged off when the game is next opened.
             self._forget(visit)
             visit._show(
-                [f"{NotSaved.FOR_PLAYERS}\n"] if isinstance(event, Connect) else [], None, refused=True
+                [f"{NotSaved.FOR_PLAYERS}\n"] if isinstance(event, _Arrival) else [], None, refused=True
             )
         elif isinstance(event, HangUp):
             visit._show([], None, refused=True)
-            visit._screen = None
+            visit._display = None
             visit._inputs.appendleft(event)
             self._loop.call_later(_RETRY_SECONDS, self._advance, visit)
         else:

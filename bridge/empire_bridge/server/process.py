@@ -10,6 +10,7 @@ import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
+from empire_bridge.seats.access import Wiring
 from empire_bridge.server.control import control_socket
 from empire_bridge.server.hub import Hub, log
 from empire_bridge.server.limits import Limits
@@ -63,10 +64,10 @@ def _allow_open_files(wanted: int) -> None:
 
 
 @asynccontextmanager
-async def running_hub(game: LiveGame, limits: Limits) -> AsyncIterator[Hub]:
+async def running_hub(game: LiveGame, wiring: Wiring, limits: Limits) -> AsyncIterator[Hub]:
     """A hub with its control socket and its log, which SIGTERM, SIGINT and SIGHUP shut down."""
     _allow_open_files(2 * limits.connections + 256)  # those turned away need one for a moment too
-    hub = Hub(game, limits)
+    hub = Hub(game, wiring, limits)
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             asyncio.get_running_loop().add_signal_handler(number, hub.shut_down)

@@ -26,7 +26,7 @@ class TurnedAway(Exception):
     """A limit keeps this visitor out. The message is for them."""
 
 
-class Screen(Protocol):
+class Display(Protocol):
     """One visitor's terminal. Neither method may block. Text is Latin-1, with no controls but \\n."""
 
     def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
@@ -46,7 +46,7 @@ class Keyboard(Protocol):
         """Pass on one Line or EndOfFile for each prompt shown. An Interrupt may come at any time."""
 
     def close(self) -> None:
-        """Hang up. The screen is shown nothing more."""
+        """Hang up. The display is shown nothing more."""
 
 
 class Gate(Protocol):
@@ -55,5 +55,5 @@ class Gate(Protocol):
     @property
     def limits(self) -> Limits: ...
 
-    def open(self, screen: Screen, origin: Origin) -> Keyboard:
-        """Begin a visit, or raise TurnedAway. The screen is first used after this returns."""
+    def open(self, display: Display, origin: Origin) -> Keyboard:
+        """Begin a visit, or raise TurnedAway. The display is first used after this returns."""

@@ -50,6 +50,7 @@ class LiveGame:
         self._clock = clock
         self._resources = ExitStack()
         self._uncommitted: list[tuple[int, int, Reply]] | None = None
+        self._if_undone: list[Callable[[], object]] = []
         self._recoveries = read_recoveries(database)
         self._last_client = max(self._recoveries, default=HOST)
         self._countries: dict[int, int | None] = {}  # of each connected client
@@ -165,13 +166,19 @@ class LiveGame:
         except BaseException as error:
             for _, _, reply in reversed(steps):
                 self.engine.revert(reply)
+            for go_back in reversed(self._if_undone):
+                go_back()
             with suppress(sqlite3.Error):  # SQLite may have rolled back by itself
                 self._database.execute("ROLLBACK")
             if isinstance(error, sqlite3.Error):
                 raise NotSaved(f"{self.path}: cannot save ({error}). Nothing earlier is lost.") from error
             raise
         finally:
-            self._uncommitted = None
+            self._uncommitted, self._if_undone = None, []
+
+    def if_undone(self, go_back: Callable[[], object]) -> None:
+        """Call this if the present transaction is undone, so that state in memory goes back with it."""
+        self._if_undone.append(go_back)
 
     def _commit(self, steps: list[tuple[int, int, Reply]]) -> None:
         database = self._database

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+# A game that uses one of these has its key in `Settings.extras`.
+TURNS, ROBOTS, HOUSE_RULES = "turns", "robots", "house_rules"
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -1,13 +1,9 @@
 """Where house rules take part, and the date, which their calendar may set."""
 
-from collections.abc import Generator
-from importlib import import_module
+from collections.abc import Callable, Generator
 from typing import NamedTuple
 
 from empire_bridge.store import LiveGame
-from empire_bridge.turns.schedule import read_progress
-
-HOUSE_RULES = "house_rules"  # a game that has some has this key in its settings' extras
 
 
 class Date(NamedTuple):
@@ -46,12 +42,4 @@ class Hooks:
         yield from ()
 
 
-def hooks_of(game: LiveGame) -> Hooks:
-    if HOUSE_RULES not in game.settings.extras:
-        return Hooks()
-    hooks: Hooks = import_module("empire_bridge.scripting.house_rules").load_hooks(game)
-    return hooks
-
-
-def current_date(game: LiveGame) -> Date:
-    return hooks_of(game).date(read_progress(game).begun)
+HooksOf = Callable[[LiveGame], Hooks]  # house rules may be set or taken off at any time

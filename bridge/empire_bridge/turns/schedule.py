@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
-from empire_bridge.games.timed_tasks import TURNS
 from empire_bridge.store import LiveGame, NoteKind
+from empire_bridge.store.settings import TURNS
 from empire_formats.clock import SECONDS_PER_DAY
 from empire_formats.errors import EmpireError
 
@@ -41,7 +41,7 @@ def read_schedule(game: LiveGame) -> Schedule:
 
 
 def keep_turns(game: LiveGame, schedule: Schedule | None = None) -> None:
-    """Deal with every turn after this one. Until this is first called, a game has no chores at all."""
+    """Deal with every turn after this one. Until this is first called, a game keeps no turns."""
     stored = {"version": VERSION, **asdict(schedule or read_schedule(game))}
     with game.transaction():
         anchor_progress(game)

@@ -13,7 +13,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from empire_bridge.server.limits import Limits
-from empire_bridge.server.visitors import Gate, Keyboard, Origin, Screen, Typed
+from empire_bridge.server.visitors import Display, Gate, Keyboard, Origin, Typed
 from empire_port.discipline import printable
 from empire_port.events import Line, Pause, Prompt
 
@@ -54,7 +54,7 @@ class BrowserLink:
     def limits(self) -> Limits:
         return self._gate.limits
 
-    def open(self, screen: Screen, origin: Origin) -> Keyboard:
+    def open(self, screen: Display, origin: Origin) -> Keyboard:
         self._screen = screen
         self._keyboard = self._gate.open(self, origin)
         return self

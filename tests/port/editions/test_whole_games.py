@@ -4,7 +4,7 @@ import pytest
 
 from empire_bridge.cli.main import main
 from empire_bridge.saves import convert, load
-from empire_bridge.seats.access import LocalSeat
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, check_journal, read_game
 from empire_formats.editions import AMIGA_2_0
 from empire_formats.enums import Item

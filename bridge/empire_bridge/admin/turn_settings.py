@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from empire_bridge.scripting.house_rules import current_date
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame
 from empire_bridge.turns import victory
-from empire_bridge.turns.hooks import current_date
 from empire_bridge.turns.schedule import current_turn, keep_turns, read_schedule, set_turn_length, turn_begins
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError

@@ -6,17 +6,17 @@ from contextlib import suppress
 from io import BufferedReader, TextIOWrapper
 
 from empire_bridge.console.host_requests import HostRequests
-from empire_bridge.console.keyboards import Pipe, Terminal
+from empire_bridge.console.keyboards import PipedKeyboard, TerminalKeyboard
 from empire_bridge.console.player_log import PlayerLog
 from empire_bridge.console.signals import Disconnected, Interrupted, Signals
-from empire_bridge.seats.access import Answer, LineTooLong, LocalSeat, Seat
+from empire_bridge.seats.seat import Answer, LineTooLong, LocalSeat, Seat
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
 from empire_port.events import EndOfFile, Line, LogTo, Pause, Prompt, Request
 
 
-class Player:
+class LocalVisit:
     def __init__(self, seat: Seat, game: str, first_steps: str = "") -> None:
         """`first_steps` is shown once, just above the first command prompt."""
         self._seat = seat
@@ -27,14 +27,14 @@ class Player:
         for stream in (sys.stdin, sys.stdout):
             if isinstance(stream, TextIOWrapper):
                 stream.reconfigure(errors="replace")
-        self._keyboard: Terminal | Pipe
+        self._keyboard: TerminalKeyboard | PipedKeyboard
         if sys.stdin is None:
             raise EmpireError("standard input is closed")
         if sys.stdin.isatty():
-            self._keyboard = Terminal()
+            self._keyboard = TerminalKeyboard()
         else:
             assert isinstance(sys.stdin.buffer, BufferedReader)
-            self._keyboard = Pipe(sys.stdin.buffer)
+            self._keyboard = PipedKeyboard(sys.stdin.buffer)
 
     def play(self) -> None:
         with self._signals:
@@ -62,7 +62,7 @@ class Player:
                 self._interrupt(prompt)
             except (LineTooLong, NotSaved) as error:
                 self._requests.drop_commands()
-                if isinstance(self._keyboard, Pipe):  # the next line would answer the wrong question
+                if isinstance(self._keyboard, PipedKeyboard):  # the next line would answer the wrong question
                     print()
                     raise EmpireError(
                         f"standard input, line {self._keyboard.line_number}: {error}"
@@ -86,7 +86,7 @@ class Player:
 
     def _interrupt(self, prompt: Prompt | None) -> None:
         self._requests.drop_commands()
-        if isinstance(self._keyboard, Pipe):
+        if isinstance(self._keyboard, PipedKeyboard):
             raise Disconnected
         print()
         if prompt and prompt.cancellable:

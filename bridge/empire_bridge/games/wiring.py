@@ -1,0 +1,27 @@
+"""Joins a game to its timed tasks. The code of a task that the game does not use is not even imported."""
+
+from empire_bridge.seats.access import GameFile, Steps, Wiring
+from empire_bridge.store import LiveGame
+from empire_bridge.store.database import StrPath
+from empire_bridge.store.settings import ROBOTS, TURNS
+
+
+def timed_tasks(game: LiveGame) -> Steps:
+    """Do all that has fallen due. Not for use inside a transaction."""
+    if TURNS in game.settings.extras:
+        from empire_bridge.orders.running import WaitingOrders
+        from empire_bridge.scripting.house_rules import hooks_of
+        from empire_bridge.turns.passing import pass_turns
+
+        yield from pass_turns(game, hooks_of, WaitingOrders(game, hooks_of))
+    if ROBOTS in game.settings.extras:
+        from empire_bridge.scripting.robots import due_visits
+
+        yield from due_visits(game)
+
+
+WIRING = Wiring(timed_tasks)
+
+
+def game_file(path: StrPath, *, original: StrPath | None = None, sync: bool = True) -> GameFile:
+    return GameFile(path, WIRING, original=original, sync=sync)
