@@ -53,7 +53,7 @@ def _read(path: Path) -> str:
         raise EmpireError(f"{path}: {error.strerror}") from None
     if len(data) > LARGEST_RECORDING:
         raise EmpireError(f"{path}: a script or recording may hold {LARGEST_RECORDING >> 20} MB at most")
-    return decode_typed(data)
+    return decode_typed(data, path)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> _Object:

@@ -8,10 +8,11 @@ from empire_formats import clock
 from empire_formats.dump import DEITY_LINE, PLAYER_LINE, Dump, parse_line
 from empire_formats.limits import MAX_DUMP_LINES, check_count
 from empire_formats.records_2_2w import SECTOR_LETTERS
+from empire_formats.typed_text import ESCAPE_CODE
 
 _WITHOUT_PARITY = bytes(byte & 0x7F for byte in range(256))
 # Terminal codes, padding, flow control and the bell can fall anywhere, even inside a line.
-_TERMINAL_CODE = re.compile(rb"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+_TERMINAL_CODE = re.compile(ESCAPE_CODE.pattern.encode())
 _CONTROLS = bytes({*range(0x20), 0x7F} - set(b"\r\n"))
 
 _START = rb"[0-9A-F]{4}[" + re.escape(SECTOR_LETTERS.encode()) + rb"]"

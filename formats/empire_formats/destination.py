@@ -4,13 +4,11 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from empire_formats.containers import reporting_os_errors
-from empire_formats.editions import Files
-from empire_formats.errors import EmpireError
+from empire_formats.errors import EmpireError, reporting_os_errors
 
 _PLAIN_NAME = re.compile(r"(?!\.\.?$)[^/\\:\0-\x1f\x7f-\x9f\ud800-\udfff]{1,120}")
 
@@ -25,53 +23,69 @@ def refuse_existing(path: Path) -> None:
         raise EmpireError(f"{path} already exists; choose another name, or move it away first")
 
 
-def write_file(path: Path, data: bytes) -> None:
-    refuse_existing(path)
-    with _staged(path) as staged:
-        _write_durably(staged, data)
+@contextmanager
+def drafted(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
+    """A name at which to make a file or a folder. Once it is complete and on the disk, it becomes `path`."""
+    if not overwrite:
+        refuse_existing(path)
+    with reporting_os_errors("write", path):
+        staging = Path(tempfile.mkdtemp(prefix=".empire-", dir=path.absolute().parent))
         try:
-            os.link(staged, path)
-        except OSError:
-            # The name was taken meanwhile, or this file system has no links.
-            refuse_existing(path)
-            staged.rename(path)
+            yield (draft := staging / "new")
+            for each in (*draft.glob("*"), draft):
+                _sync(each)
+            if overwrite:
+                draft.replace(path.absolute())
+            else:
+                _rename_without_replacing(draft, path)
+            _sync(staging.parent)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with drafted(path) as draft:
+        draft.write_bytes(data)
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    with _staged(path) as staged:
-        _write_durably(staged, data)
-        staged.replace(path)
+    with drafted(path, overwrite=True) as draft:
+        draft.write_bytes(data)
 
 
-def write_folder(path: str | os.PathLike[str], files: Files) -> None:
+def write_folder(path: str | os.PathLike[str], files: Mapping[str, bytes]) -> None:
     """Write the files as a new folder. An empty folder of that name may exist."""
     path = Path(path)
     for name in files:
         if not is_plain_name(name):
             raise EmpireError(f"{name!r} is not a plain file name")
-    with _staged(path) as staged:
-        if not path.is_dir() or path.is_symlink() or any(path.iterdir()):
-            refuse_existing(path)
-        staged.mkdir()
-        for name, data in files.items():
-            _write_durably(staged / name, data)
-        if os.name == "nt" and path.is_dir():
-            path.rmdir()
-        staged.rename(path.absolute())
-
-
-@contextmanager
-def _staged(path: Path) -> Iterator[Path]:
     with reporting_os_errors("write", path):
-        staging = Path(tempfile.mkdtemp(prefix=".empire-", dir=path.absolute().parent))
+        is_empty = path.is_dir() and not path.is_symlink() and not any(path.iterdir())
+    with drafted(path, overwrite=is_empty) as draft:
+        draft.mkdir()
+        for name, data in files.items():
+            (draft / name).write_bytes(data)
+        if os.name == "nt" and is_empty:
+            path.rmdir()
+
+
+def _rename_without_replacing(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except OSError:
+        # The name was taken meanwhile, or this is a folder, or the file system has no links.
+        refuse_existing(path)
+        draft.rename(path)
+
+
+def _sync(path: Path) -> None:
+    if not path.is_dir():
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        return
+    with suppress(OSError):  # Windows and some network disks cannot sync a folder
+        descriptor = os.open(path, os.O_RDONLY)
         try:
-            yield staging / "new"
+            os.fsync(descriptor)
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    with path.open("xb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+            os.close(descriptor)

@@ -138,7 +138,7 @@ def _members_of(folder: _Folder, listing: Listing, found: FoundGame) -> dict[str
 def _read_paths(member: Member) -> dict[str, str]:
     if member.size > 10_000:
         raise EmpireError(f"{member}: expected ten short lines, found {member.size:,} bytes")
-    lines = filter(None, map(str.strip, decode_typed(member.read()).split("\n")))
+    lines = filter(None, map(str.strip, decode_typed(member.read(), member).split("\n")))
     return dict(zip(_MOVABLE, lines, strict=False))
 
 

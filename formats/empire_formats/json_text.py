@@ -9,7 +9,7 @@ from empire_formats.errors import EmpireError
 from empire_formats.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_WORLD_SIDE, check_count
 from empire_formats.typed_text import decode_typed
 
-_START_OF_JSON = re.compile(r'\A\s*\{\s*"|"format"\s*:\s*"empire-')
+_START_OF_JSON = re.compile(rb'\A[\s\xbb\xbf\xef\xfe\xff]*\{\s*"|"format"\s*:\s*"empire-')
 
 
 class OneLine(dict[str, Any]):
@@ -17,7 +17,8 @@ class OneLine(dict[str, Any]):
 
 
 def looks_like_json(head: bytes) -> bool:
-    return _START_OF_JSON.search(decode_typed(head)) is not None
+    """In any encoding: without its NULs, UTF-16 looks like the others."""
+    return _START_OF_JSON.search(head.replace(b"\0", b"")) is not None
 
 
 def parse_json(data: bytes, label: str) -> Any:
@@ -26,7 +27,7 @@ def parse_json(data: bytes, label: str) -> Any:
     check_count(label, data.count(b"[") + data.count(b"{"), MAX_JSON_CONTAINERS, "lists and objects")
     check_count(label, data.count(b'"bundles":'), MAX_WORLD_SIDE**2, "sectors")
     try:
-        return json.loads(decode_typed(data), object_pairs_hook=_without_repeats)
+        return json.loads(decode_typed(data, label), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise EmpireError(f"{label}, line {error.lineno}, column {error.colno}: {error.msg}") from None
     except RecursionError:

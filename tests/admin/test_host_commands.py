@@ -91,6 +91,12 @@ def test_the_hosts_texts_are_shown_however_they_were_saved(game, tmp_path, encod
     assert read_game(game).files[names.CONNECT_MESSAGE] == b""
 
 
+def test_a_greeting_from_a_dos_bulletin_board_keeps_its_frame(game, tmp_path):
+    (tmp_path / "greeting.ans").write_bytes("\x1b[1;33m╔════╗\r\n║ Hi ║\r\n╚════╝\x1b[0m".encode("cp437"))
+    run_command(game_file(game), ["set", "greeting", str(tmp_path / "greeting.ans")])
+    assert run_command(game_file(game), ["show", "greeting"]) == "+====+\n| Hi |\n+====+"
+
+
 def test_a_text_that_latin_1_cannot_hold_is_refused_by_line(game, tmp_path):
     (tmp_path / "text").write_text("Cafe\u0301?\n\u041c\u0438\u0440\n", encoding="utf-8")
     with pytest.raises(EmpireError, match="line 2: the game can show only Latin-1"):

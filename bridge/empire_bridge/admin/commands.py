@@ -1,7 +1,6 @@
 """The host's commands. Slow work is done here, in the caller, and only the rest in the game's owner."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_formats import names
 from empire_formats.clock import format_time, from_datetime
 from empire_formats.errors import EmpireError
-from empire_formats.typed_text import decode_typed
+from empire_formats.typed_text import ESCAPE_CODE, FRAMES, PUNCTUATION, decode_typed
 from empire_port.discipline import printable
 
 TEXTS = {
@@ -27,19 +26,6 @@ TEXTS = {
     "temp": names.SCRATCH,
 }
 LONGEST_TEXT = 64 * 1024
-
-_TYPOGRAPHY = str.maketrans(
-    {
-        "\u2018": "'",
-        "\u2019": "'",
-        "\u201c": '"',
-        "\u201d": '"',
-        "\u2013": "-",
-        "\u2014": "--",
-        "\u2026": "...",
-    }
-)
-_COLOURS = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 
 
 class CheckFailed(Exception):
@@ -55,7 +41,7 @@ def _ask_server(game: GameFile, job: Job, **arguments: Any) -> str:
 def _say(game: GameFile, text: str, who: str | None = None) -> str:
     if len(text) > LONGEST_LINE:
         raise EmpireError(f"A message may have at most {LONGEST_LINE} characters.")
-    return _ask_server(game, jobs.send_message, text=text.translate(_TYPOGRAPHY), who=who)
+    return _ask_server(game, jobs.send_message, text=text.translate(PUNCTUATION), who=who)
 
 
 def _shutdown(game: GameFile, when: str = "now") -> str:
@@ -97,7 +83,9 @@ def _set(game: GameFile, name: str, source: str) -> str:
         raise EmpireError(f"{source}: {error.strerror}") from error
     if len(data) > LONGEST_TEXT:
         raise EmpireError(f"{source} is larger than {LONGEST_TEXT // 1024} KB.")
-    text = _COLOURS.sub("", decode_typed(data).translate(_TYPOGRAPHY).removesuffix("\x1a"))
+    text = ESCAPE_CODE.sub(
+        "", decode_typed(data, source).translate(PUNCTUATION | FRAMES).removesuffix("\x1a")
+    )
     # The game shows only whole lines, so the last one must be ended.
     lines = []
     for number, line in enumerate(text.removesuffix("\n").split("\n") if text else [], 1):

@@ -178,7 +178,7 @@ def _numbered_answers(path: Path, before_passwords: int) -> list[tuple[int, str]
         data = file.read(_LARGEST_ANSWER_FILE + 1)
     if len(data) > _LARGEST_ANSWER_FILE:
         raise EmpireError(f"{path}: an answer file has at most {_LARGEST_ANSWER_FILE} bytes")
-    lines = [(number, line.rstrip()) for number, line in enumerate(decode_typed(data).split("\n"), 1)]
+    lines = [(number, line.rstrip()) for number, line in enumerate(decode_typed(data, path).split("\n"), 1)]
     answers = [(number, line) for number, line in lines if line]
     # A blank line means nothing, except in the very place of the deity's password, before the only other one.
     if len(answers) == before_passwords + 1 and answers[:-1] == lines[:before_passwords]:

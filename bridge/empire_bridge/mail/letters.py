@@ -46,9 +46,9 @@ def is_address(text: str) -> bool:
 
 def read_letter(data: bytes, own_address: str) -> Letter:
     """`data` may be cut off just past LARGEST_MESSAGE."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = decode_typed(data).encode()
     try:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = decode_typed(data).encode()
         message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
         address = _person_to_answer(message, own_address)
         found = _MESSAGE_ID.search(_header(message, "Message-ID"))
@@ -60,7 +60,7 @@ def read_letter(data: bytes, own_address: str) -> Letter:
         except EmpireError as error:
             return letter._replace(trouble=str(error))
     # Python's parsers of mail and HTML give up on malformed input in all of these ways.
-    except (RecursionError, AssertionError, ValueError, LookupError, TypeError) as error:
+    except (RecursionError, AssertionError, ValueError, LookupError, TypeError, EmpireError) as error:
         raise NotALetter(f"it is malformed ({type(error).__name__})") from None
     return letter._replace(claims=claims, orders=orders)
 

@@ -3,10 +3,11 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 from typing import NamedTuple
 
 from empire_formats.errors import EmpireError
-from empire_formats.typed_text import decode_typed
+from empire_formats.typed_text import ESCAPE_CODE, PUNCTUATION, decode_typed
 
 LARGEST_FILE = 128 * 1024  # bytes
 MOST_LINES = 5000
@@ -14,17 +15,14 @@ MOST_LINES = 5000
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF-")
 _UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2,3}")
 
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u2018\u2019\u201a\u201b\u2032", "'")
-    | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\xab\xbb", '"')
-    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
-    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
-    | dict.fromkeys("\x0b\u2028\u2029", "\n")  # the first is Word's line break
-    | {"\u2014": "--", "\xbd": "1/2", "\xbc": "1/4", "\xbe": "3/4"}  # Word makes a fraction of ships 1/2
+# Word also has a line break of its own, and makes a fraction of the ships 1/2.
+_TYPOGRAPHY = PUNCTUATION | str.maketrans(
+    dict.fromkeys("\xab\xbb", '"')
+    | dict.fromkeys("\x0b\u2028\u2029", "\n")
+    | {"\xbd": "1/2", "\xbc": "1/4", "\xbe": "3/4"}
 )
 # The game could show none of it, and a great pile of accents is slow to normalise.
 _FOREIGN_RUN = re.compile(r"([^\x00-\xff]{100})[^\x00-\xff]+")
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _BLANK = re.compile(r"(?:[^\S\n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffd])+")
 _PIECE = re.compile(r'"([^"]*)("|$)|(//.*)|((?:[^ "/]|/(?!/))+)')
 # Empire needs the rest: ? & < > # = for conditions, ! * ) ^ + for sectors, and \l \r for directions.
@@ -50,12 +48,14 @@ def decode_orders(data: bytes, largest: int = LARGEST_FILE) -> str:
         raise EmpireError(f"A file of orders may have at most {largest // 1024} KB.")
     if data.startswith(_DOCUMENTS):
         raise EmpireError("That is a word processor's document. Save it as plain text (.txt).")
-    # UTF-8 with a few bad bytes is still UTF-8, and not Windows-1252.
-    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"\0" not in data:
-        mended = data.decode("utf-8", "replace")
-        if data.startswith(codecs.BOM_UTF8) or len(_UTF8_SEQUENCE.findall(data)) >= mended.count("\ufffd"):
-            data = mended.encode()
-    return decode_typed(data)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return decode_typed(data, "The file of orders")
+    # Bad bytes become spaces, and UTF-8 with a few of them is still UTF-8.
+    mended = data.decode("utf-8", "replace")
+    if b"\0" in data or len(_UTF8_SEQUENCE.findall(data)) < mended.count("\ufffd"):
+        with suppress(EmpireError):
+            return decode_typed(data)
+    return decode_typed(mended.encode())
 
 
 def straighten(text: str) -> str:
@@ -71,7 +71,7 @@ def tidy_lines(text: str) -> list[str]:
     """Lines with single spaces and no controls. One that was indented begins with a space."""
     if len(text) > LARGEST_FILE or text.count("\n") > MOST_LINES:
         raise EmpireError(f"Orders may have at most {MOST_LINES} lines and {LARGEST_FILE // 1024} KB.")
-    return [line.rstrip() for line in _BLANK.sub(" ", straighten(_COLOUR.sub("", text))).split("\n")]
+    return [line.rstrip() for line in _BLANK.sub(" ", straighten(ESCAPE_CODE.sub("", text))).split("\n")]
 
 
 def split_fields(line: str) -> list[Field]:

@@ -8,10 +8,10 @@ from typing import Any
 from empire_bridge.store import Settings, is_game, read_game
 from empire_formats import damage, dump_json, game_json, names
 from empire_formats.capture import read_capture
-from empire_formats.containers import list_container, read_file, reporting_os_errors
+from empire_formats.containers import list_container, read_file
 from empire_formats.dump import Dump
 from empire_formats.editions import AMIGA_2_0, Edition, detect_edition
-from empire_formats.errors import EmpireError
+from empire_formats.errors import EmpireError, reporting_os_errors
 from empire_formats.finding import FoundGame, find_game
 from empire_formats.json_text import looks_like_json, parse_json
 from empire_formats.limits import MAX_CAPTURE_BYTES, MAX_JSON_BYTES

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from empire_bridge.scripting.sources import Source, module_text, support_text
 from empire_bridge.store import NotSaved
 from empire_formats.errors import EmpireError
+from empire_formats.typed_text import PUNCTUATION
 from empire_port.discipline import printable
 
 T = TypeVar("T")
@@ -24,13 +25,6 @@ Paced = Generator[None, None, T]
 
 _PAUSE_SECONDS = 0.001
 _MEGABYTE = 1 << 20
-_STRAIGHTENED = str.maketrans(
-    dict.fromkeys("\u2018\u2019", "'")
-    | dict.fromkeys("\u201c\u201d\u201e", '"')
-    | dict.fromkeys("\u00a0\u202f\u3000", " ")
-    | dict.fromkeys("\u200b\ufeff", "")
-    | {"\u2212": "-", "\u2014": "--", "\u2026": "..."}
-)
 
 
 @dataclass(frozen=True)
@@ -63,7 +57,7 @@ def run_script(
     source: Source, prelude: str, given: Any, services: Mapping[str, Callable[..., Any]], budget: Budget
 ) -> Paced[Any]:
     """Run a script under one of the preludes, and return what that returns. Values are JSON's."""
-    straightened = source.text.translate(_STRAIGHTENED)
+    straightened = source.text.translate(PUNCTUATION)
     services = {"module": module_text, **services}
     with closing(_Worker()) as worker:
         message = yield from worker.exchange(

@@ -1,12 +1,11 @@
 """Where scripts come from: a user's file, or those that ship with the game."""
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from empire_formats.errors import EmpireError
-from empire_formats.typed_text import decode_typed
+from empire_formats.typed_text import ESCAPE_CODE, decode_typed
 
 LARGEST_SCRIPT = 256 * 1024
 SHIPPED = {
@@ -15,7 +14,6 @@ SHIPPED = {
     "robot": "play the whole country: settle, keep up, build ships and make war",
 }
 
-_COLOURS = re.compile("\x1b\\[[0-9;]*m")  # as in a listing copied from a terminal
 _HERE = Path(__file__).parent
 _LONGEST_NAME = 55  # Lua shortens a longer one in its messages
 
@@ -35,7 +33,7 @@ def read_source(path: str) -> Source:
         raise EmpireError(f"{path}: a script may have at most {LARGEST_SCRIPT // 1024} KB")
     if data.startswith((b"\x1bLua", b"PK\x03\x04", b"{\\rtf")):
         raise EmpireError(f"{path}: this is not plain text. Save the script's source as a text file.")
-    text = _COLOURS.sub("", decode_typed(data)).rstrip("\x1a\0")
+    text = ESCAPE_CODE.sub("", decode_typed(data, path)).rstrip("\x1a\0")
     if not text.strip():
         raise EmpireError(f"{path}: the file is empty")
     return Source(os.path.basename(path)[-_LONGEST_NAME:], "--" + text if text.startswith("#!") else text)

@@ -30,7 +30,7 @@ def read_drop_file(path: Path) -> DropFile:
         raise EmpireError(f"{path}: {error.strerror}") from None
     if len(data) > _LARGEST:
         raise EmpireError(f"{path}: too large to be a drop file")
-    lines = [line.strip() for line in decode_typed(data).partition("\x1a")[0].lstrip().split("\n")]
+    lines = [line.strip() for line in decode_typed(data, path).partition("\x1a")[0].lstrip().split("\n")]
     if port := re.fullmatch(r"COM[0-9]+:?\s*(?:SOCKET([0-9]{1,10})|STDIO)?", lines[0], re.IGNORECASE):
         return _read_door(path, lines, int(port[1]) if port[1] else None)
     if lines[0] in ("0", "1", "2"):

@@ -4,15 +4,13 @@ import mmap
 import os
 import re
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from empire_formats.containers.lha import is_lha, list_lha
 from empire_formats.containers.member import FLOPPY_BYTES, DamagedMember, Listing, Member
-from empire_formats.errors import EmpireError
+from empire_formats.errors import EmpireError, reporting_os_errors
 from empire_formats.limits import MAX_ARCHIVE_BYTES, MAX_FILE_BYTES, LimitExceeded, check_size
 
 __all__ = [
@@ -22,7 +20,6 @@ __all__ = [
     "list_container",
     "open_nested",
     "read_file",
-    "reporting_os_errors",
 ]
 
 _HEAD_BYTES = 16 * 512
@@ -34,14 +31,6 @@ _UNREADABLE = {
     b"UAE-1ADF": "an extended ADF of raw tracks; save it as a standard ADF first",
     b"CAPS\0": "an IPF image of raw tracks; save it as a standard ADF first",
 }
-
-
-@contextmanager
-def reporting_os_errors(action: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise EmpireError(f"cannot {action} {path}: {error.strerror or error}") from None
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
