@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, get_args
 
+from empire_port.sightings import FiledSighting, Sighting
+
 HOST = 0  # the client number for events that come from no player
 
 
@@ -17,6 +19,11 @@ class Connect:
     country: int | None = None  # a trusted caller names its country, and skips the login dialogue
     local: bool = False  # the player is at the host's own terminal, and may use its files
     serial: bool = False  # logged in the words of the original's serial client
+    sliced: bool = False  # a long command may stop at a `busy` prompt, so that others get a turn
+    # For an edition that ran under Unix. Where they are not given, it chooses.
+    user: int | None = None
+    terminal: str | None = None  # its letter
+    arguments: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +33,17 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Interrupt:
-    """^C. Nothing runs until the next line; the game notices when it next polls."""
+    """^C. 2.0 only notices it when it next polls, but an edition may run at once, so show the reply."""
+
+
+@dataclass(frozen=True, slots=True)
+class Continue:
+    """Run the next slice, at a `busy` prompt. Only this, `Interrupt` and `HangUp` answer one."""
+
+
+@dataclass(frozen=True, slots=True)
+class ShowMessages:
+    """Take the messages that would be shown after the next line. The same prompt waits, and is not resent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +95,9 @@ class HostLog:
     text: str
 
 
-Input = Line | Interrupt | EndOfFile | Cancel | HangUp
-Event = Start | Connect | Input | Recover | Abort | HostMessage | HostWrite | HostLog
+Input = Line | Interrupt | EndOfFile | Cancel | HangUp | Continue
+HostEvent = Start | HostMessage | HostWrite | HostLog
+Event = HostEvent | Connect | Input | ShowMessages | Recover | Abort
 
 
 class Pause(NamedTuple):
@@ -111,6 +129,7 @@ class Prompt(NamedTuple):
     hidden: bool = False  # and is not echoed
     at_command: bool = False
     cancellable: bool = False  # ^C answers it, with a Cancel
+    busy: bool = False  # nothing is asked: the command has more to come
 
 
 class Change(NamedTuple):
@@ -120,6 +139,7 @@ class Change(NamedTuple):
     offset: int
     size: int
     file_size: int
+    deleted: bool = False  # the file is gone
 
 
 @dataclass(slots=True)
@@ -134,6 +154,8 @@ class Reply:
     login_failures: int  # in this step
     error: Exception | None
     undo: Any  # for `Engine.revert` alone
+    sightings: list[Sighting]  # what the text has shown to `country`
+    filed: list[FiledSighting]  # and what notices have told others
 
     @property
     def text(self) -> str:
@@ -141,11 +163,16 @@ class Reply:
 
 
 _KINDS = {kind.__name__: kind for kind in get_args(Event)}
+_LEFT_OUT_UNLESS_SET = ("sliced", "user", "terminal", "arguments")  # later than the first journals
 
 
 def event_to_json(event: Event) -> dict[str, Any]:
     values = {field.name: getattr(event, field.name) for field in fields(event)}
-    if isinstance(event, Recover):
+    if isinstance(event, Connect):
+        for name in _LEFT_OUT_UNLESS_SET:
+            if values[name] is None or values[name] is False:
+                del values[name]
+    elif isinstance(event, Recover):
         values["recovery"] = [part.decode("ascii") for part in event.recovery]
     elif isinstance(event, HostWrite):
         values["data"] = event.data.hex()
@@ -155,7 +182,9 @@ def event_to_json(event: Event) -> dict[str, Any]:
 def event_from_json(stored: dict[str, Any]) -> Event:
     values = dict(stored)
     kind = _KINDS[values.pop("event")]
-    if kind is Recover:
+    if kind is Connect and "arguments" in values:
+        values["arguments"] = tuple(values["arguments"])
+    elif kind is Recover:
         values["recovery"] = tuple(part.encode("ascii") for part in values["recovery"])
     elif kind is HostWrite:
         values["data"] = bytes.fromhex(values["data"])

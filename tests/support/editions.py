@@ -3,7 +3,6 @@
 import re
 
 from empire_formats.enums import SectorType
-from empire_port.creation.maker import Maker
 from empire_port.editions import ruleset
 from empire_port.events import Request
 from support.table import Table
@@ -15,7 +14,7 @@ T = SectorType
 def edition_table(name):
     """Alpha's capital is at 0,0, so its coordinates are the absolute ones. Nobody's capital is working."""
     rules = ruleset(name)
-    table = Table(rules, **rules.pick(Maker).factors)
+    table = Table(rules, **rules.maker().factors)
     for number in (1, 2, 3):
         table.set_country(number, notify=0)
     return table

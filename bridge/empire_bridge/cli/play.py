@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if not os.path.lexists(args.game):
         from pathlib import Path
 
-        from empire_bridge.cli.new import create_default_game
+        from empire_bridge.games.creation import create_default_game
 
         create_default_game(Path(args.game), quick=args.quick)
     elif args.quick:

@@ -4,7 +4,8 @@ import argparse
 import os
 import sys
 
-from empire_bridge.store.provenance import read_wording
+from empire_port.editions import ruleset
+from empire_port.editions.interface import Edition
 from empire_port.text import Wording
 
 
@@ -17,10 +18,10 @@ def add_original_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_wording(path: os.PathLike[str] | str | None) -> Wording:
+def load_wording(path: os.PathLike[str] | str | None, rules: Edition | None = None) -> Wording:
     """By the flag, or else the environment. Says how much it found."""
     if not (chosen := path or os.environ.get("EMPIRE_ORIGINAL")):
         return Wording()
-    wording = read_wording(str(chosen))
+    wording = (rules or ruleset()).wording(str(chosen))
     print(f"Found {wording.found} of the original's {wording.total} messages in {chosen}.", file=sys.stderr)
     return wording

@@ -56,8 +56,7 @@ def is_hashed(settings: Settings) -> bool:
 
 def for_live_game(draft: Draft, time: TimeChoice, clear_passwords: bool) -> None:
     rules = ruleset(draft.settings.rules, draft.settings.fixes)  # refuses a name that this release lacks
-    if rules.check_files:
-        rules.check_files(draft.files)
+    rules.check_files(draft.files)
     if draft.edition is AMIGA_2_2W:
         draft.files, aside = to_2_0(draft.files)
         draft.edition, draft.extras[_SET_ASIDE] = AMIGA_2_0, aside.to_json()

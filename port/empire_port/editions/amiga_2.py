@@ -1,7 +1,7 @@
 """Amiga Empire 2.0, the reference."""
 
+from empire_port.editions.amiga.edition import AmigaEdition
 from empire_port.state.command import Access, Command, table
-from empire_port.state.ruleset import Ruleset
 
 ANYONE, DEITY = Access.ANYONE, Access.DEITY
 
@@ -106,4 +106,4 @@ COMMANDS = table(
     Command("weather", "forecast.weather", "Draw the weather now", access=ANYONE),
 )
 
-RULES = Ruleset("amiga-2.0", COMMANDS)
+RULES = AmigaEdition("amiga-2.0", COMMANDS)

@@ -3,34 +3,26 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from empire_formats import names
-from empire_formats.records import Country
-from empire_port import visit
 from empire_port.editions import ruleset
-from empire_port.engine.client import Client
-from empire_port.engine.trail import Checkpoint, Step, Trail
+from empire_port.editions.interface import Client, Edition
+from empire_port.engine.trail import Trail, TrailStep
 from empire_port.events import (
     Abort,
     Connect,
+    Continue,
     Event,
     HangUp,
-    HostLog,
-    HostMessage,
+    HostEvent,
     HostWrite,
-    Output,
+    Interrupt,
     Recover,
     Reply,
+    ShowMessages,
     Start,
 )
 from empire_port.state.files import Overwritten
-from empire_port.state.game import Game
-from empire_port.state.player import Player
-from empire_port.state.post import HOST_HEADER
 from empire_port.state.roster import Roster
-from empire_port.state.ruleset import Ruleset
 from empire_port.text import Wording
-
-_HostEvent = Start | HostMessage | HostWrite | HostLog
 
 
 class _Undo(NamedTuple):
@@ -41,65 +33,98 @@ class _Undo(NamedTuple):
 
 class Engine:
     def __init__(
-        self, files: Mapping[str, bytes], rules: Ruleset | None = None, wording: Wording | None = None
+        self, files: Mapping[str, bytes], rules: Edition | None = None, wording: Wording | None = None
     ) -> None:
         self.rules = rules or ruleset()
         self.wording = wording or Wording()
-        self._game = Game(files)
+        self._referee = self.rules.referee(files, self.wording)
+        self._game = self._referee.game
         self.files = self._game.files
+        self.records = self.rules.records(self.files)
         self._trails: dict[int, Trail] = {}
         self._clients: dict[int, Client] = {}  # one that is missing here is rebuilt from its trail
 
     def step(self, client: int, event: Event, now: int) -> Reply:
         """Run a client until it waits for a line or has left. No two clients share a number."""
         self._game.now = now
-        if isinstance(event, _HostEvent):
+        if isinstance(event, HostEvent):
             return self._host_step(event)
         if isinstance(event, Abort):
             return self._abort(client, None)
         if isinstance(event, Recover):
             return self._recover(client, event)
-        is_connected = client in self._trails
-        if is_connected == isinstance(event, Connect):
-            raise ValueError(f"client {client} is {'already' if is_connected else 'not'} connected")
+        trail = self._trails.get(client)
+        if (trail is not None) == isinstance(event, Connect):
+            raise ValueError(f"client {client} is {'already' if trail else 'not'} connected")
+        if trail and trail.is_sliced and client not in self._clients:
+            return self._abort(client, None)  # a slice has been reverted, and its scan cannot be rebuilt
+        if isinstance(event, ShowMessages):
+            return self._show_messages(client)
+        if trail and not isinstance(event, HangUp | Interrupt):
+            is_busy = trail.is_sliced and (prompt := self._clients[client].prompt) is not None and prompt.busy
+            if is_busy != isinstance(event, Continue):
+                raise ValueError(f"client {client} is {'' if is_busy else 'not '}between slices")
         try:
             return self._run(client, event)
         except Exception as error:
             return self._abort(client, error)
 
     def revert(self, reply: Reply) -> None:
-        """Take back the latest step, as if it had never come. Earlier ones may follow, newest first."""
+        """Take back the latest step, as if it had never come. Earlier ones may follow, newest first.
+
+        A command that has run in slices cannot go on after that: its client's next step is an `Abort`.
+        """
         self._revert(reply.undo)
 
-    def _run(self, number: int, event: Event, apology: str = "") -> Reply:
+    def with_messages(self) -> list[int]:
+        """The clients to whom `ShowMessages` would show something."""
+        return [number for number in self._game.roster.messages if self._client(number).country is not None]
+
+    def _run(self, number: int, event: Event, *, apologise: bool = False) -> Reply:
         """One step of a client. If it raises, the game is as it was."""
         if isinstance(event, Connect):
-            trail, client = Trail(event), Client(self._player(number, event))
+            trail, client = Trail(event), self._referee.client(number, event)
         else:
-            trail = self._trails[number]
-            client = self._clients.get(number) or Client.rebuilt(
-                self._player(number, trail.connection), trail
-            )
+            trail, client = self._trails[number], self._client(number)
         undo = self._begin(number)
-        player = client.player
-        player.login_failures = 0
         try:
-            self._excuse(player, apology)
+            if apologise:
+                client.apologise()
             client.take(event)
             if client.prompt is None:
                 self._forget(number)
             else:
                 self._clients[number] = client
-                if client.prompt.at_command:
-                    trail = trail.at(Checkpoint.of(player))
-                else:
+                if (checkpoint := client.checkpoint()) is None:
                     roster = undo.roster.as_seen_by(number)
-                    trail = trail.then(Step(event, self._game.now, roster, self.files.excerpts()))
+                    trail = trail.then(TrailStep(event, self._game.now, roster, self.files.excerpts()))
+                elif client.prompt.at_command:
+                    trail = trail.at(checkpoint, client.idle_checkpoint(checkpoint))
+                else:
+                    trail = trail.in_slices(checkpoint)
                 self._trails[number] = trail
         except BaseException:
             self._revert(undo)
             raise
-        return self._reply(event, client, undo)
+        return self._reply(number, event, client, undo)
+
+    def _client(self, number: int) -> Client:
+        if number not in self._clients:
+            trail = self._trails[number]
+            client = trail.rebuild(self._referee.client(number, trail.connection), number, self._game)
+            if trail.is_sliced:
+                return client  # good only for hanging up
+            self._clients[number] = client
+        return self._clients[number]
+
+    def _show_messages(self, number: int) -> Reply:
+        """The dialogue is not touched, and a trail has the queue as each of its steps found it."""
+        client = self._client(number)
+        undo = self._begin()
+        reply = self._reply(number, ShowMessages(), client, undo)
+        if client.country is not None:
+            reply.output = [*self._game.roster.take_messages(number)]
+        return reply
 
     def _recover(self, number: int, event: Recover) -> Reply:
         self._trails[number] = Trail.load(event.recovery)
@@ -107,71 +132,44 @@ class Engine:
         # The crash lost any word that others had changed what this client holds copies of.
         self._game.roster.stale_country.add(number)
         self._game.roster.stale_world.add(number)
-        reply = self._cut_off(number, "")
+        reply = self._cut_off(number, apologise=False)
         reply.event = event
         reply.undo.trails[number] = None
         return reply
 
     def _abort(self, number: int, error: Exception | None) -> Reply:
-        reply = self._cut_off(number, self.wording.render("frame.internal_error"))
+        self._clients.pop(number, None)  # as it has gone after an error, so that a replay does the same
+        reply = self._cut_off(number, apologise=True)
         reply.event, reply.error = Abort(), error
         return reply
 
-    def _cut_off(self, number: int, apology: str) -> Reply:
+    def _cut_off(self, number: int, *, apologise: bool) -> Reply:
         """Hang up. If even that fails, the client is logged off with its command left where it stood."""
         trail = self._trails.get(number)
         try:
-            return self._run(number, HangUp(), apology)
+            return self._run(number, HangUp(), apologise=apologise)
         except Exception as error:
             undo = self._begin(number)
-            player = self._player(number, trail.connection if trail else Connect(0))
-            self._excuse(player, apology)
-            if trail and trail.checkpoint:
-                player.number = trail.checkpoint.number
-                player.logged_in = True
-            visit.disconnect(player)
+            client = self._referee.client(number, trail.connection if trail else Connect(0))
+            if apologise:
+                client.apologise()
+            client.drop(trail.checkpoint if trail else None)
             self._forget(number)
-            reply = self._reply(HangUp(), Client(player), undo)
+            reply = self._reply(number, HangUp(), client, undo)
             reply.error = error
             return reply
 
-    def _host_step(self, event: _HostEvent) -> Reply:
-        game = self._game
+    def _host_step(self, event: HostEvent) -> Reply:
         undo = self._begin(*self._trails) if isinstance(event, Start) else self._begin()
         match event:
             case Start():
-                game.roster, self._trails, self._clients = Roster(), {}, {}
-                game.log("Empire server started up.")
-            case HostLog(text):
-                game.log(text)
-            case HostMessage(text, country):
-                for client, its_country in game.roster.countries.items():
-                    if country in (None, its_country):
-                        game.roster.queue(client, HOST_HEADER + text.removesuffix("\n") + "\n")
-            case HostWrite():
-                self._host_write(event)
-        return Reply(event, [], None, self.files.changes(), (), 0, None, 0, None, undo)
-
-    def _host_write(self, event: HostWrite) -> None:
-        roster = self._game.roster
-        if event.offset is None:
-            self.files.replace(event.name, event.data)
-        else:
-            self.files.write(event.name, event.offset, event.data)
-        if event.name == names.WORLD:
-            roster.stale_world.update(roster.countries)
-        elif event.name == names.COUNTRIES:
-            start, size = event.offset or 0, Country.codec.size
-            for country in range(start // size, (start + len(event.data) - 1) // size + 1):
-                roster.mark_country_stale(country)
-
-    def _excuse(self, player: Player, apology: str) -> None:
-        if apology:
-            player.write(apology)
-            self._game.log(self.wording.render("frame.log_internal_error", client=player.client))
-
-    def _player(self, number: int, connection: Connect) -> Player:
-        return Player(number, connection, self._game, self.rules, self.wording)
+                self._game.roster, self._trails, self._clients = Roster(), {}, {}
+            case HostWrite(name, data, None):
+                self.files.replace(name, data)
+            case HostWrite(name, data, int(offset)):
+                self.files.write(name, offset, data)
+        self._referee.after_host(event)
+        return Reply(event, [], None, self.files.changes(), (), 0, None, 0, None, undo, [], [])
 
     def _begin(self, *clients: int) -> _Undo:
         trails = {client: self._trails.get(client) for client in clients}
@@ -189,19 +187,20 @@ class Engine:
         self._trails.pop(client, None)
         self._clients.pop(client, None)
 
-    def _reply(self, event: Event, client: Client, undo: _Undo) -> Reply:
-        player = client.player
-        output: list[Output] = player.screen.take_sent()
-        trail = self._trails.get(player.client)
+    def _reply(self, number: int, event: Event, client: Client, undo: _Undo) -> Reply:
+        shown = client.take_shown()
+        trail = self._trails.get(number)
         return Reply(
             event,
-            output,
+            shown.output,
             client.prompt,
             self.files.changes(),
             trail.stored if trail else (),
-            player.generator.seed,
-            player.number if player.logged_in else None,
-            player.login_failures,
+            client.seed,
+            client.country,
+            shown.login_failures,
             None,
             undo,
+            shown.sightings,
+            shown.filed,
         )

@@ -4,60 +4,25 @@ A waiting command is a coroutine, which cannot be stored. But it is decided whol
 what it has read since. So a trail keeps the client's state at its last Command prompt, and for each step
 since, the input and the bytes that the step read. Running those steps again, on those bytes, rebuilds the
 coroutine. No command needs recovery code of its own.
+
+A scan that runs in slices reads too much for that, and has nothing in transit. Its trail is only a
+checkpoint of what it owes so far, from which it can be ended as ^C would end it.
 """
 
 import json
 from typing import Any, NamedTuple
 
 from empire_formats.errors import EmpireError
-from empire_formats.records import Country
-from empire_formats.world import World
+from empire_port.editions.interface import Checkpoint, Client
 from empire_port.events import Connect, Event, event_from_json, event_to_json
 from empire_port.state.files import Excerpt
-from empire_port.state.player import Player
+from empire_port.state.roster import Roster
+from empire_port.state.shared import SharedState
 
 VERSION = 1
 
 
-class Checkpoint(NamedTuple):
-    """A client at the Command prompt. Without its own copies of the records, it takes the game's."""
-
-    number: int
-    seed: int = 0
-    interrupt_pending: bool = False
-    checks_messages: bool = True
-    held: bool = False
-    request_time: int = 0
-    world: bytes | None = None
-    country: bytes | None = None
-
-    @classmethod
-    def of(cls, player: Player) -> "Checkpoint":
-        return cls(
-            player.number,
-            player.generator.seed,
-            player.interrupt_pending,
-            player.checks_messages,
-            player.screen.held,
-            player.earlier_request_time,
-            World.codec.encode(player.world),
-            Country.codec.encode(player.country),
-        )
-
-    def apply(self, player: Player) -> None:
-        player.logged_in = True
-        player.number = self.number
-        player.generator.seed = self.seed
-        player.interrupt_pending = self.interrupt_pending
-        player.checks_messages = self.checks_messages
-        player.screen.held = self.held
-        player.earlier_request_time = self.request_time
-        game = player.game
-        player.world = World.codec.decode(self.world) if self.world else game.read_world()
-        player.country = Country.codec.decode(self.country) if self.country else game.countries[self.number]
-
-
-class Step(NamedTuple):
+class TrailStep(NamedTuple):
     event: Event
     now: int
     roster: dict[str, Any]
@@ -68,38 +33,47 @@ class Trail(NamedTuple):
     connection: Connect
     checkpoint: Checkpoint | None = None  # None until the first Command prompt
     stored: tuple[bytes, ...] = ()  # JSON: the two fields above, then each step
+    idle: Checkpoint | None = None  # what is stored in place of the checkpoint, at the Command prompt
+    is_sliced: bool = False
 
-    def at(self, checkpoint: Checkpoint) -> "Trail":
-        """Start again from a Command prompt. What is stored then stays the same from command to command."""
-        unchanged = self.checkpoint is not None and len(self.stored) == 1
-        stored = self.stored if unchanged else (_head(self.connection, Checkpoint(checkpoint.number)),)
-        return Trail(self.connection, checkpoint, stored)
+    def at(self, checkpoint: Checkpoint, idle: Checkpoint) -> "Trail":
+        """Start again from a Command prompt."""
+        stored = self.stored if idle == self.idle else (_head(self.connection, idle),)
+        return Trail(self.connection, checkpoint, stored, idle)
 
-    def then(self, step: Step) -> "Trail":
+    def in_slices(self, checkpoint: Checkpoint) -> "Trail":
+        return Trail(self.connection, checkpoint, (_head(self.connection, checkpoint),), is_sliced=True)
+
+    def then(self, step: TrailStep) -> "Trail":
         earlier = self.stored if len(self.stored) > 1 else (_head(self.connection, self.checkpoint),)
         parts = [event_to_json(step.event), step.now, step.roster, step.excerpts]
-        return self._replace(stored=(*earlier, _dump(parts)))
+        return Trail(self.connection, self.checkpoint, (*earlier, _dump(parts)))
 
-    def steps(self) -> list[Step]:
-        return [
-            Step(
-                event_from_json(event),
-                now,
-                roster,
-                [Excerpt(n, at, _bytes(data)) for n, at, data in excerpts],
-            )
-            for event, now, roster, excerpts in map(json.loads, self.stored[1:])
-        ]
+    def rebuild(self, client: Client, number: int, game: SharedState) -> Client:
+        """Bring a new client to where the trail ends, leaving the game as it is."""
+        roster, now = game.roster, game.now
+        if self.checkpoint:
+            client.resume(self.checkpoint)
+        for event, then, view, excerpts in map(json.loads, self.stored[1:]):
+            game.roster, game.now = Roster.from_view(number, view), then
+            restored = game.files.begin_step()
+            game.files.restore([Excerpt(name, at, _bytes(data)) for name, at, data in excerpts])
+            written = game.files.begin_step()
+            try:
+                client.take(event_from_json(event))
+            finally:
+                game.files.undo(restored + written)
+                game.files.begin_step()
+                game.roster, game.now = roster, now
+        client.take_shown()
+        return client
 
     @classmethod
     def load(cls, stored: tuple[bytes, ...]) -> "Trail":
-        version, event, fields = json.loads(stored[0])
+        version, event, checkpoint = json.loads(stored[0])
         connection = event_from_json(event)
         if version != VERSION or not isinstance(connection, Connect):
             raise EmpireError(f"a half-done command is stored in format {version}, which this release lacks")
-        if fields is None:
-            return cls(connection, None, stored)
-        checkpoint = Checkpoint(*fields[:-2])._replace(world=_bytes(fields[-2]), country=_bytes(fields[-1]))
         return cls(connection, checkpoint, stored)
 
 

@@ -66,6 +66,10 @@ class Files:
             self._overwritten.append((name, len(data), 0, content[len(data) :], len(content)))
             del content[len(data) :]
 
+    def delete(self, name: str) -> None:
+        if (content := self._contents.pop(name, None)) is not None:
+            self._overwritten.append((name, 0, 0, content, len(content)))
+
     def begin_step(self) -> list[Overwritten]:
         """Forget the last step. The list that is returned fills as this one writes, and serves `undo`."""
         self._overwritten = []
@@ -88,7 +92,12 @@ class Files:
                 file, start = name, offset
             end = offset + size
         runs.append((file, start, end))
-        return [Change(name, start, end - start, len(self._contents[name])) for name, start, end in runs[1:]]
+        return [
+            Change(name, start, end - start, len(self._contents[name]))
+            if name in self._contents
+            else Change(name, 0, 0, 0, deleted=True)
+            for name, start, end in runs[1:]
+        ]
 
     def undo(self, overwritten: list[Overwritten]) -> None:
         _undo(self._contents, overwritten)
@@ -101,7 +110,7 @@ class Files:
         wanted = {name for name, _, _ in parts}
         written = [write for write in self._overwritten if write[0] in wanted]
         before = dict(self._contents)
-        before.update({name: before[name].copy() for name in {write[0] for write in written}})
+        before.update({name: before[name].copy() for name in {write[0] for write in written} & before.keys()})
         _undo(before, written)
         found = []
         for name, offset, size in sorted(parts, key=lambda part: (part[0], part[1] is not None, part[1:])):
@@ -115,8 +124,7 @@ class Files:
         """Put back what an earlier step read, in a way that can be undone."""
         for name, offset, data in excerpts:
             if data is None:
-                if (content := self._contents.pop(name, None)) is not None:
-                    self._overwritten.append((name, 0, 0, content, len(content)))
+                self.delete(name)
             elif offset is None:
                 self.replace(name, data)
             else:

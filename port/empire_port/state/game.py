@@ -9,8 +9,8 @@ from empire_formats.enums import LoanState, NewsType, OfferState
 from empire_formats.records import NOBODY, UNASSIGNED, Country, Fleet, Loan, News, Offer, Sector, Ship
 from empire_formats.world import Weather, World
 from empire_port.arithmetic import u32
-from empire_port.state.files import Files, Table
-from empire_port.state.roster import Roster
+from empire_port.state.files import Table
+from empire_port.state.shared import SharedState
 
 _WEATHER_OFFSET = next(field.offset for field in World.codec.fields() if field.name.startswith("weather."))
 
@@ -36,11 +36,9 @@ class Countries(Table[Country]):
         super().__setitem__(index, record)
 
 
-class Game:
+class Game(SharedState):
     def __init__(self, contents: Mapping[str, bytes]) -> None:
-        self.files = Files(contents)
-        self.roster = Roster()
-        self.now = 0
+        super().__init__(contents)
         self.countries = Countries(self)
         self.sectors = Table(self.files, names.SECTORS, Sector.blank())
         self.ships = Table(self.files, names.SHIPS, replace(Ship.blank(), fleet=UNASSIGNED))

@@ -11,6 +11,7 @@ from empire_formats.records import Country
 from empire_formats.world import World
 from empire_port.chance import Generator
 from empire_port.events import Connect, Pause, Prompt
+from empire_port.sightings import FiledSighting, Sighting
 from empire_port.state.cursor import Cursor
 from empire_port.state.fixes import Fix
 from empire_port.state.game import Game
@@ -63,6 +64,8 @@ class Player:
         self.write = self.screen.write
         self.text = wording.render
         self.line = Cursor()
+        self.sightings: list[Sighting] = []
+        self.filed: list[FiledSighting] = []
 
         self.logged_in = False
         self.login_failures = 0

@@ -24,7 +24,6 @@ class Ruleset:
     fixes: frozenset[Fix] = frozenset()
     sector_letters: str = SECTOR_LETTERS
     variants: Variants = field(default_factory=dict)  # for each function of 2.0's, what replaces it
-    check_files: Callable[[Mapping[str, bytes]], None] | None = None  # refuses extra state that is damaged
 
     def pick(self, function: F) -> F:
         """This edition's version of one of 2.0's functions."""

@@ -22,11 +22,12 @@ def escaped(piece: str) -> str:
     return piece.replace("{", "{{").replace("}", "}}")
 
 
-def subjects() -> list[str]:
+def subjects(folder: str = "") -> list[str]:
+    """An edition with words of its own keeps them in a folder, such as "langston_1980/"."""
     from importlib.resources import files  # slow to import, and play needs no list
 
-    entries = files(__package__).joinpath("catalogue").iterdir()
-    return sorted(entry.name.removesuffix(".toml") for entry in entries if entry.name.endswith(".toml"))
+    entries = files(__package__).joinpath(f"catalogue/{folder}").iterdir()
+    return sorted(folder + each.name.removesuffix(".toml") for each in entries if each.name.endswith(".toml"))
 
 
 @cache
@@ -35,5 +36,7 @@ def messages_on(subject: str) -> dict[str, dict[str, str]]:
     return {f"{subject}.{name}": templates for name, templates in tomllib.loads(source).items()}
 
 
-def all_messages() -> dict[str, dict[str, str]]:
-    return {name: templates for subject in subjects() for name, templates in messages_on(subject).items()}
+def all_messages(folder: str = "") -> dict[str, dict[str, str]]:
+    return {
+        name: templates for subject in subjects(folder) for name, templates in messages_on(subject).items()
+    }

@@ -16,15 +16,17 @@ class Wording:
         self,
         templates: Mapping[str, str] | None = None,
         pages: Mapping[str, Mapping[str, str]] | None = None,
+        folder: str = "",
     ) -> None:
+        self._folder = folder
         self.original_templates = dict(templates or {})
         self.original_pages = dict(pages or {})
         self._templates = dict(self.original_templates)
 
     @classmethod
-    def from_copy(cls, copy: "OriginalCopy") -> Self:
-        """The original's words, for each message that the copy has all the pieces of."""
-        sealed = _sealed_templates()
+    def from_copy(cls, copy: "OriginalCopy", folder: str = "") -> Self:
+        """The original's words, for each message of a catalogue that the copy has all the pieces of."""
+        sealed = _sealed_templates(folder)
         lengths = {int(length) for each in sealed.values() for length in catalogue.FINGERPRINT.findall(each)}
         pieces = _pieces_by_fingerprint(copy.strings, lengths)
         templates = {
@@ -32,7 +34,7 @@ class Wording:
             for name, template in sealed.items()
             if all(found[0] in pieces for found in catalogue.FINGERPRINT.finditer(template))
         }
-        return cls(templates, {"help": copy.help, "doc": copy.doc})
+        return cls(templates, {"help": copy.help, "doc": copy.doc}, folder)
 
     @property
     def found(self) -> int:
@@ -42,7 +44,7 @@ class Wording:
     @property
     def total(self) -> int:
         """How many messages the original has words for."""
-        return len(_sealed_templates())
+        return len(_sealed_templates(self._folder))
 
     def render(self, message: str, /, **slots: object) -> str:
         template = self._templates.get(message)
@@ -52,8 +54,9 @@ class Wording:
         return template.format_map(slots)
 
 
-def _sealed_templates() -> dict[str, str]:
-    return {name: each["original"] for name, each in catalogue.all_messages().items() if "original" in each}
+def _sealed_templates(folder: str) -> dict[str, str]:
+    messages = catalogue.all_messages(folder)
+    return {name: each["original"] for name, each in messages.items() if "original" in each}
 
 
 def _pieces_by_fingerprint(strings: Iterable[str], lengths: set[int]) -> dict[str, str]:

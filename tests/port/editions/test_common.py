@@ -6,7 +6,6 @@ import pytest
 
 from empire_formats import names
 from empire_formats.enums import Item, NewsType, ShipType
-from empire_port.creation.maker import Maker
 from empire_port.editions import ruleset
 from empire_port.editions.common.pages import all_pages
 from support.editions import FIRST, LANGSTON, T, figures, neighbours, requests, words
@@ -27,7 +26,7 @@ OWN = {
 def test_each_command_exists_and_has_a_page(name):
     commands, pages = (
         ruleset(name).commands,
-        all_pages(ruleset(name).pick(Maker).__module__.rpartition(".")[0]),
+        all_pages(ruleset(name).maker().__module__.rpartition(".")[0]),
     )
     assert set(commands) == set((IN_BOTH + OWN[name]).split())
     assert all(command.leaves or callable(command.function()) for command in commands.values())

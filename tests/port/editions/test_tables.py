@@ -213,7 +213,9 @@ def test_torpedo_odds(either, place, percent):
         hits += "BOOM" in seat.type("torpedo 1 0")
         either.engine.revert(seat.reply)
         trail = either.engine._trails[seat.client]  # the same again, with the dice rolled on
-        either.engine._trails[seat.client] = trail.at(trail.checkpoint._replace(seed=seat.reply.seed))
+        either.engine._trails[seat.client] = trail.at(
+            trail.checkpoint._replace(seed=seat.reply.seed), trail.idle
+        )
     assert abs(hits / 4 - percent) <= (5 if percent else 0)
 
 

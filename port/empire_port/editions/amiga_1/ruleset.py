@@ -3,6 +3,7 @@
 from empire_port.commands import country, lookout, navigate
 from empire_port.commands.deity import edit, examine
 from empire_port.creation.maker import Maker
+from empire_port.editions.amiga.edition import AmigaEdition
 from empire_port.editions.amiga_1 import commands, update
 from empire_port.editions.amiga_1.maker import FirstMaker
 from empire_port.editions.common import host
@@ -11,7 +12,6 @@ from empire_port.editions.common.table import as_in_2_0, new, rewritten
 from empire_port.rules import sector_update, weather
 from empire_port.state.command import table
 from empire_port.state.fixes import Fix
-from empire_port.state.ruleset import Ruleset
 from empire_port.visit import command_loop
 
 COMMANDS = table(
@@ -40,7 +40,16 @@ COMMANDS = table(
     rewritten("update", "amiga_1.commands.update"),
 )
 
-RULES = Ruleset(
+
+class FirstRelease(AmigaEdition):
+    addressed_messages = False
+    has_robots = False
+
+    def maker(self) -> type[Maker]:
+        return FirstMaker
+
+
+RULES = FirstRelease(
     "amiga-1.0",
     COMMANDS,
     banner="editions.first_banner",
@@ -48,7 +57,6 @@ RULES = Ruleset(
     fixes=frozenset(Fix),
     variants={
         **common.VARIANTS,
-        Maker: FirstMaker,
         command_loop.obey: host.obey_with_files,
         sector_update.update_sector: update.update_sector,
         weather.pressure_at: commands.calm,

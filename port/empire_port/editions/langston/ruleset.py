@@ -3,17 +3,20 @@
 from empire_port.commands import assault, build, flight, loans, move, navigate, power
 from empire_port.creation.maker import Maker
 from empire_port.dialogue import ask, conditions, scan
+from empire_port.editions.amiga.edition import AmigaEdition
+from empire_port.editions.amiga.records import AmigaRecords
 from empire_port.editions.common import gunfire, host
 from empire_port.editions.common import table as common
 from empire_port.editions.common.table import as_in_2_0, new, rewritten
+from empire_port.editions.interface import Contents, Records
 from empire_port.editions.langston import commands, figures, government, state, update, war
 from empire_port.editions.langston import weather as sky
 from empire_port.editions.langston.maker import LangstonMaker
 from empire_port.rules import aircraft, battle, melee, sector_update, transport, travel, undersea, weather
 from empire_port.state import post
 from empire_port.state.command import Access, Command, table
+from empire_port.state.files import Files
 from empire_port.state.fixes import Fix
-from empire_port.state.ruleset import Ruleset
 from empire_port.state.terms import ALL_SECTOR_LETTERS
 from empire_port.visit import command_loop, login
 
@@ -61,7 +64,36 @@ COMMANDS = table(
     rewritten("weather", "langston.weather.weather"),
 )
 
-RULES = Ruleset(
+
+class _ManualRecords(AmigaRecords):
+    def _local_only(self) -> set[int]:
+        return state.local_only_in(self.read(state.LOCAL_ONLY))
+
+
+class Manual1978(AmigaEdition):
+    has_robots = False
+    first_steps = """
+You begin with two sanctuaries, at x,y 0,0 and 1,0. Try these:
+  map -3:4,-3:3     the land around you: - is wilderness, . sea, ^ mountain
+  census #          what your sectors hold
+  move c 0,0 20     send out 20 civilians: steer with u d l r, and end with e
+  designate 0,1 m   make a sector that you have settled a mine
+  info overview     the manual
+  bye               leave; the game is saved after every line
+The prompt shows the minutes that you have used today, and then your BTUs.
+"""
+
+    def maker(self) -> type[Maker]:
+        return LangstonMaker
+
+    def records(self, files: Files) -> Records:
+        return _ManualRecords(self, files)
+
+    def check_files(self, contents: Contents) -> None:
+        state.check_files(contents)
+
+
+RULES = Manual1978(
     "langston",
     COMMANDS,
     banner="langston.banner",
@@ -70,10 +102,8 @@ RULES = Ruleset(
     realms=4,
     fixes=frozenset(Fix),
     sector_letters=ALL_SECTOR_LETTERS,
-    check_files=state.check_files,
     variants={
         **common.VARIANTS,
-        Maker: LangstonMaker,
         # The prompt and the syntax
         command_loop.obey: host.obey_with_pipes,
         command_loop.command_prompt: commands.command_prompt,

@@ -55,7 +55,11 @@ def write_treaties(game: Game, treaties: list[Treaty]) -> None:
 
 def read_local_only(game: Game) -> set[int]:
     """The countries that can be played only at the host's own terminal."""
-    return set(_decode(LOCAL_ONLY, game.files.read(LOCAL_ONLY), _country))
+    return local_only_in(game.files.read(LOCAL_ONLY))
+
+
+def local_only_in(stored: bytes | None) -> set[int]:
+    return set(_decode(LOCAL_ONLY, stored, _country))
 
 
 def write_local_only(game: Game, countries: set[int]) -> None:
