@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast, data
 
 from construct import Array, Flag, FormatField, Int8ub, Padding, Renamed, Struct
 
-from empire_formats.fields import Code, Text
+from empire_formats.fields import Code, Packed
 
 R = TypeVar("R", bound="Record")
 
@@ -161,7 +161,7 @@ def _leaves(declared: Any, name: str, offset: int, whole_byte_arrays: bool = Fal
         size = declared.subcon.sizeof()
         for index in range(declared.count):
             yield from _leaves(declared.subcon, f"{name}[{index}]", offset + index * size, whole_byte_arrays)
-    elif isinstance(declared, Text):
+    elif isinstance(declared, Packed):
         yield Field(name, offset, declared.size, f"{declared.size}s", declared)
     elif isinstance(declared, FormatField):
         yield Field(name, offset, declared.length, declared.fmtstr[1], declared)
@@ -177,7 +177,7 @@ def _decoding(declared: Any, values: Iterator[str], names: dict[str, Any]) -> st
         return f"[*{next(values)}]"
     if isinstance(declared, Array):
         return f"[{', '.join(_decoding(declared.subcon, values, names) for _ in range(declared.count))}]"
-    if isinstance(declared, Text):
+    if isinstance(declared, Packed):
         return f"{_bound(declared.to_value, names)}({next(values)})"
     if isinstance(declared, Code):
         return f"{_bound(declared.by_byte, names)}[{next(values)}]"
@@ -191,7 +191,7 @@ def _encoding(declared: Any, value: str, names: dict[str, Any]) -> str:
         if isinstance(declared.subcon, FormatField | Code):
             return f"*{value}"
         return ", ".join(_encoding(declared.subcon, f"{value}[{n}]", names) for n in range(declared.count))
-    if isinstance(declared, Text):
+    if isinstance(declared, Packed):
         return f"{_bound(declared.to_stored, names)}({value})"
     return value
 

@@ -6,24 +6,34 @@ from typing import Annotated, Any
 from construct import Adapter, Bytes, Flag, Int8sb, Int8ub, Int16sb, Int16ub, Int32sb, Int32ub
 
 
-class Text(Adapter):  # type: ignore[misc]
-    """Latin-1 up to the first NUL, in a field of fixed size."""
+class Packed(Adapter):  # type: ignore[misc]
+    """A value in a fixed number of bytes that the `struct` module has no code for."""
 
     def __init__(self, size: int) -> None:
         super().__init__(Bytes(size))
         self.size = size
 
+    def to_value(self, stored: bytes) -> Any:
+        raise NotImplementedError
+
+    def to_stored(self, value: Any) -> bytes:
+        raise NotImplementedError
+
+    def _decode(self, stored: bytes, context: Any, path: Any) -> Any:
+        return self.to_value(stored)
+
+    def _encode(self, value: Any, context: Any, path: Any) -> bytes:
+        return self.to_stored(value)
+
+
+class Text(Packed):
+    """Latin-1 up to the first NUL, in a field of fixed size."""
+
     def to_value(self, stored: bytes) -> str:
         return stored.partition(b"\0")[0].decode("latin-1")
 
-    def to_stored(self, text: str) -> bytes:
-        return text.encode("latin-1")[: self.size].ljust(self.size, b"\0")
-
-    def _decode(self, stored: bytes, context: Any, path: Any) -> str:
-        return self.to_value(stored)
-
-    def _encode(self, text: str, context: Any, path: Any) -> bytes:
-        return self.to_stored(text)
+    def to_stored(self, value: str) -> bytes:
+        return value.encode("latin-1")[: self.size].ljust(self.size, b"\0")
 
 
 class Code(Adapter):  # type: ignore[misc]
