@@ -55,10 +55,8 @@ def run(args: argparse.Namespace) -> int:
 
             for name in access.call(found_robots_up_to, count=args.robots):
                 print(f"{name}, a robot, will play against you.")
-        is_new = access.call(first_run.is_unsettled)
-        if is_new:
-            print(first_run.HOW_TO_FOUND)
-        LocalVisit(
-            access.sit(local=True), args.game, access.call(first_run.first_steps) if is_new else ""
-        ).play()
+        how_to_found, first_steps = access.call(first_run.advice)
+        if how_to_found:
+            print(how_to_found)
+        LocalVisit(access.sit(local=True), args.game, first_steps).play()
     return 0

@@ -32,25 +32,19 @@ def _read_commands(game: GameFile) -> None:
     # Files of its own, since the interpreter cannot shut down while a thread holds sys.stdin or sys.stdout.
     with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as typed:
         while line := typed.readline(_LONGEST_COMMAND):
-            if words := [quoted or bare for quoted, bare in _WORD.findall(decode_typed(line))]:
-                said = f"{printable(_answer(game, words))}\n".encode(sys.stdout.encoding, "replace")
+            if answer := _answer(game, line):
+                said = f"{printable(answer)}\n".encode(sys.stdout.encoding, "replace")
                 while said:
                     said = said[os.write(1, said) :]
 
 
-def _answer(game: GameFile, words: list[str]) -> str:
+def _answer(game: GameFile, line: bytes) -> str:
     try:
+        if not (words := [quoted or bare for quoted, bare in _WORD.findall(decode_typed(line))]):
+            return ""
         if words[0].lower() not in _RUN_APART:
             return run_command(game, words)
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "empire_bridge",
-            "host",
-            os.path.abspath(game),
-            *words,
-        ]
+        command = [sys.executable, "-P", "-m", "empire_bridge", "host", os.path.abspath(game), *words]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
         return (done.stdout + done.stderr).rstrip()
     except (EmpireError, OSError, ValueError) as error:

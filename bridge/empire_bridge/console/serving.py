@@ -4,7 +4,6 @@ import argparse
 import sys
 
 from empire_bridge.console import one_line
-from empire_bridge.console.first_run import USUAL_CREATION_PASSWORD, USUAL_DEITY_PASSWORD
 from empire_bridge.console.host_console import start_console
 from empire_bridge.seats.access import GameFile, Wiring
 from empire_bridge.server.limits import Limits
@@ -30,9 +29,15 @@ async def serve_game(
 
 
 def _password_warnings(game: LiveGame) -> list[str]:
+    rules, records = game.engine.rules, game.engine.records
     known = [
-        ("the deity's password", game.countries()[0].password, USUAL_DEITY_PASSWORD, "password 0"),
-        ("the creation password", game.world().password, USUAL_CREATION_PASSWORD, "creation-password"),
+        ("the deity's password", records.countries()[0].password, rules.usual_deity_password, "password 0"),
+        (
+            "the creation password",
+            records.world().password,
+            rules.usual_creation_password,
+            "creation-password",
+        ),
     ]
     return [
         f"Warning: {which} is the usual one, or empty. Change it with: empire host {game.path} {command}"

@@ -1,17 +1,16 @@
-"""Naming a country, knowing whether it takes orders from afar, and altering it from outside the game."""
+"""Which country a person means."""
 
 from collections.abc import Sequence
 
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame
 from empire_formats import names
-from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_formats.records import Country
+from empire_port.editions.interface import RESERVED_NAME
 from empire_port.events import HOST, HostWrite
-from empire_port.state.game import Game
 
-SYSTEM = "system"  # whom an order writes to, to reach the house rules. No country may take the name.
+SYSTEM = RESERVED_NAME  # whom an order writes to, to reach the house rules
 
 
 def country_number(countries: Sequence[str], typed: str) -> int | None:
@@ -25,7 +24,7 @@ def country_number(countries: Sequence[str], typed: str) -> int | None:
 
 
 def find_country(game: LiveGame, typed: str) -> int | None:
-    return country_number([country.name for country in game.countries()], typed)
+    return country_number([country.name for country in game.engine.records.countries()], typed)
 
 
 def require_country(game: LiveGame, typed: str) -> int:
@@ -41,19 +40,13 @@ def identify(owner: Owner, who: str) -> int:
 
 @job
 def country_names(owner: Owner) -> list[str]:
-    return [country.name for country in owner.game.countries()]
+    return [country.name for country in owner.game.engine.records.countries()]
 
 
 def find_remote_country(game: LiveGame, typed: str) -> int | None:
-    """Never the deity, nor a country that Langston's `change user` has tied to the host's terminal."""
-    from empire_port.editions.langston.state import LOCAL_ONLY, read_local_only
-
-    number, tied = find_country(game, typed), game.read_file(LOCAL_ONLY)
-    if number is None or game.countries()[number].status == Status.DEITY:
-        return None
-    if tied and number in read_local_only(Game(dict.fromkeys(names.REQUIRED, b"") | {LOCAL_ONLY: tied})):
-        return None
-    return number
+    """Never the deity, nor a country that is tied to the host's terminal."""
+    number = find_country(game, typed)
+    return None if number is None or game.engine.records.countries()[number].local_only else number
 
 
 def write_field(game: LiveGame, country: int, name: str, value: int) -> None:
