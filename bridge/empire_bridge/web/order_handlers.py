@@ -12,6 +12,7 @@ from aiohttp import BasicAuth, web
 from aiohttp.http_exceptions import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from empire_bridge.admin.turn_settings import describe
 from empire_bridge.orders import queue, reports, running, submission
 from empire_bridge.orders.scrubbing import LARGEST_FILE, decode_orders, hide_secret
 from empire_bridge.seats.countries import find_country, find_remote_country
@@ -21,7 +22,6 @@ from empire_bridge.server.visitors import Origin, TurnedAway
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_bridge.turns.hooks import Date
-from empire_bridge.turns.settings import describe
 from empire_bridge.web import pages
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
