@@ -9,12 +9,12 @@ import pytest
 
 from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import GameInUse, LiveGame, Settings, back_up, create_game, is_game, read_game
-from empire_bridge.store.pages import PAGE_SIZE
+from empire_bridge.store.pages import PAGE_SIZE, read_files, write_changes
 from empire_bridge.store.passwords import digest
 from empire_formats import names
 from empire_formats.errors import EmpireError
 from empire_formats.world import World
-from empire_port.events import HOST, HostWrite, Line
+from empire_port.events import HOST, Change, HostWrite, Line
 from support.served import empire
 from support.still_world import CREATION_PASSWORD, PASSWORD, country_of, ore_of, still_files, still_game
 
@@ -94,6 +94,17 @@ def test_any_run_of_writes_is_stored_as_the_engine_holds_it(tmp_path):
                     data, offset = chance.randbytes(chance.choice(sizes)), chance.choice([None, None, *sizes])
                     game.step(HOST, HostWrite(f"news.{chance.randrange(3)}", data, offset))
             assert read_game(game.path).files == game.engine.files.snapshot()
+
+
+def test_a_file_that_a_step_deletes_is_gone_until_it_is_written_again(tmp_path):
+    with closing(sqlite3.connect(still_game(tmp_path / "game.db"))) as database:
+        sizes = {}
+        for content in (b"x" * 2000, None, b"", None, b"y"):
+            change = Change("note", 0, len(content or b""), len(content or b""), deleted=content is None)
+            sizes |= write_changes(
+                database, [change], sizes, lambda _, at, size, data=content: data[at:][:size]
+            )
+            assert read_files(database).get("note") == content
 
 
 def _run_sql(path, statement):

@@ -8,11 +8,12 @@ from dataclasses import fields
 
 from empire_bridge.store import Settings, create_game
 from empire_bridge.store.live import local_time
-from empire_bridge.store.passwords import digest, map_passwords
+from empire_bridge.store.passwords import digest
 from empire_formats import names
 from empire_formats.enums import Item, SectorType, ShipType, Status
 from empire_formats.records import COUNTRY_MAX, NO_DEFENDER, NO_DELIVERY, NO_FLEET, Country, Sector, Ship
 from empire_formats.world import World
+from empire_port.editions import ruleset
 
 SIZE = 64
 PASSWORD = "open-sesame"
@@ -56,7 +57,7 @@ def still_files(founded=3):
 
 def still_game(path, founded=3, files=None):
     """A game file with hashed passwords. The digests are worked out once, for speed."""
-    create_game(path, map_passwords(files or still_files(founded), _digest), Settings(salt=_SALT))
+    create_game(path, ruleset().map_passwords(files or still_files(founded), _digest), Settings(salt=_SALT))
     return path
 
 

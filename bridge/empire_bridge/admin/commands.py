@@ -10,21 +10,14 @@ from empire_bridge.seats.access import GameFile
 from empire_bridge.seats.jobs import Job
 from empire_bridge.store import back_up, check_journal, create_game, read_game_at
 from empire_bridge.store.database import read_settings, reading, require_file
-from empire_bridge.store.passwords import LONGEST_PASSWORD, digest, make_up_password
+from empire_bridge.store.passwords import make_up_password, stored_form
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
-from empire_formats import names
 from empire_formats.clock import format_time, from_datetime
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import ESCAPE_CODE, FRAMES, PUNCTUATION, decode_typed
 from empire_port.discipline import printable
+from empire_port.editions import ruleset
 
-TEXTS = {
-    "greeting": names.CONNECT_MESSAGE,
-    "login": names.LOGIN_MESSAGE,
-    "logout": names.LOGOUT_MESSAGE,
-    "bulletin": names.BULLETIN,
-    "temp": names.SCRATCH,
-}
 LONGEST_TEXT = 64 * 1024
 
 
@@ -51,31 +44,22 @@ def _shutdown(game: GameFile, when: str = "now") -> str:
 
 
 def _password(game: GameFile, who: str | None, given: str | None = None) -> str:
-    password = given or make_up_password()
-    if given == "" or plain_line(password) != password or len(password) > LONGEST_PASSWORD:
-        raise EmpireError(f"A password is 1 to {LONGEST_PASSWORD} printable Latin-1 characters.")
     with reading(game) as database:
         settings = read_settings(database)
-    stored = password if settings.clear_passwords else digest(password, settings.salt)
-    whose = game.call(jobs.set_password, who=who, stored=stored)
+    longest = ruleset(settings.rules).longest_password
+    password = given or make_up_password(longest)
+    if given == "" or plain_line(password) != password or len(password) > longest:
+        raise EmpireError(f"A password is 1 to {longest} printable Latin-1 characters.")
+    whose = game.call(jobs.set_password, who=who, stored=stored_form(password, settings))
     return f"The password for {whose} is " + ("set." if given else f"now: {password}")
 
 
-def _text_file(name: str, *, or_log: bool = False) -> str:
-    known = TEXTS | ({"log": names.LOG} if or_log else {})
-    for ours, original in known.items():
-        if name.lower() in (ours, original.lower(), original.lower().removeprefix("empire.")):
-            return original
-    raise EmpireError(f"There is no text called {name!r}. Choose from: {', '.join(known)}.")
-
-
 def _show(game: GameFile, name: str) -> str:
-    text: str = game.call(jobs.read_text, name=_text_file(name, or_log=True))
+    text: str = game.call(jobs.read_text, name=name)
     return text.removesuffix("\n") or "(empty)"
 
 
 def _set(game: GameFile, name: str, source: str) -> str:
-    file_name = _text_file(name)
     try:
         with open(os.path.expanduser(source), "rb") as file:
             data = file.read(LONGEST_TEXT + 1)
@@ -94,14 +78,11 @@ def _set(game: GameFile, name: str, source: str) -> str:
             raise EmpireError(f"{source}, line {number}: longer than {LONGEST_LINE} characters.")
         if lines[-1].count("?") > line.count("?"):
             raise EmpireError(f"{source}, line {number}: the game can show only Latin-1 characters.")
-    game.call(jobs.write_text, name=file_name, text="".join(lines))
-    return f"Set {file_name}."
+    return f"Set {game.call(jobs.write_text, name=name, text=''.join(lines))}."
 
 
 def _clear(game: GameFile, name: str) -> str:
-    file_name = _text_file(name, or_log=True)
-    game.call(jobs.write_text, name=file_name, text="")
-    return f"Cleared {file_name}."
+    return f"Cleared {game.call(jobs.write_text, name=name, text=None)}."
 
 
 def _backup(game: GameFile, destination: str) -> str:
@@ -177,7 +158,7 @@ COMMANDS = {
     "creation-password": HostCommand(
         "[NEW]", "the same, for founding a country", lambda game, new=None: _password(game, None, new)
     ),
-    "set": HostCommand("NAME FILE", f"load a text: {', '.join(TEXTS)}", _set),
+    "set": HostCommand("NAME FILE", "load a text: greeting, login, logout, bulletin, temp", _set),
     "show": HostCommand("NAME", "print one of those texts, or the game's log", _show),
     "clear": HostCommand("NAME", "empty one of those texts, or the log", _clear),
     "turns": HostCommand(

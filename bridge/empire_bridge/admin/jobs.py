@@ -4,13 +4,11 @@ import time
 
 from empire_bridge.seats.countries import require_country
 from empire_bridge.seats.jobs import Owner, RunningServer, Visitor, job
-from empire_bridge.store.passwords import password_field, password_offset
-from empire_formats import names
+from empire_bridge.store import LiveGame
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
-from empire_formats.records import Country
-from empire_formats.world import World
-from empire_port.events import HOST, HostLog, HostWrite
+from empire_port.editions.interface import CountryFacts
+from empire_port.events import HostLog
 
 
 def _hub(owner: Owner) -> RunningServer:
@@ -30,7 +28,7 @@ def _visits_of(owner: Owner, who: str) -> list[Visitor]:
     return found
 
 
-def _name(country: Country) -> str:
+def _name(country: CountryFacts) -> str:
     return country.name.replace("\n", "?")  # an old save could otherwise forge a row
 
 
@@ -40,7 +38,7 @@ def _minutes_since(moment: float) -> str:
 
 @job
 def list_visitors(owner: Owner) -> str:
-    labels = {n: f"{n:2} {_name(country)}" for n, country in enumerate(owner.game.countries())}
+    labels = {each.number: f"{each.number:2} {_name(each)}" for each in owner.game.records.countries()}
     rows = [
         f"@{visit.client:<6} {'(logging in)' if visit.country is None else labels.get(visit.country, '?'):34}"
         f" {_minutes_since(visit.opened):>7} {_minutes_since(visit.last_heard):>6}  {visit.origin}"
@@ -54,9 +52,9 @@ def list_visitors(owner: Owner) -> str:
 def list_countries(owner: Owner) -> str:
     playing = owner.game.playing()
     rows = [
-        f"{number:2} {_name(country):31} {getattr(country.status, 'name', '?').lower():8}"
+        f"{number:2} {_name(country):31} {country.status:8}"
         f" {'now' if number in playing else format_time(country.last_on)}"
-        for number, country in enumerate(owner.game.countries())
+        for number, country in enumerate(owner.game.records.countries())
     ]
     return "\n".join([f"{'#':>2} {'Country':31} {'Status':8} Last on", *rows])
 
@@ -92,25 +90,34 @@ def shut_down(owner: Owner, wait: bool) -> str:
 def set_password(owner: Owner, who: str | None, stored: str) -> str:
     """Store a country's password or, for nobody, the one that founds a country. Returns whose it is."""
     game = owner.game
-    if who is None:
-        file, offset, whose = names.WORLD, password_offset(World), "founding a country"
-    else:
-        number = require_country(game, who)
-        whose = _name(game.countries()[number])
-        if number in game.playing():
-            # The player's own copy of the record would be written back over the change.
-            raise EmpireError(f"{whose} is logged on. Use `remove` first.")
-        file, offset = names.COUNTRIES, number * Country.codec.size + password_offset(Country)
-    game.step(HOST, HostWrite(file, password_field(stored), offset))
-    game.step(HOST, HostLog(f"The host set the password for {whose}."))
+    number = None if who is None else require_country(game, who)
+    whose = "founding a country" if number is None else _name(game.records.countries()[number])
+    if number in game.playing():
+        # The player's own copy of the record would be written back over the change.
+        raise EmpireError(f"{whose} is logged on. Use `remove` first.")
+    game.apply(
+        [*game.records.set_password(number, stored), HostLog(f"The host set the password for {whose}.")]
+    )
     return whose
+
+
+def _text_named(game: LiveGame, name: str, *, or_log: bool) -> str:
+    known = {ours: file for ours, file in game.edition.texts.items() if or_log or ours != "log"}
+    for ours, file in known.items():
+        if name.lower() in (ours, file.lower(), file.lower().removeprefix("empire.")):
+            return ours
+    raise EmpireError(f"There is no text called {name!r}. Choose from: {', '.join(known)}.")
 
 
 @job
 def read_text(owner: Owner, name: str) -> str:
-    return owner.game.read_file(name).decode("latin-1")
+    return owner.game.records.read_text(_text_named(owner.game, name, or_log=True))
 
 
 @job
-def write_text(owner: Owner, name: str, text: str) -> None:
-    owner.game.step(HOST, HostWrite(name, text.encode("latin-1")))
+def write_text(owner: Owner, name: str, text: str | None) -> str:
+    """None clears it, which is all that can be done to the log. Returns the name of its file."""
+    game = owner.game
+    name = _text_named(game, name, or_log=text is None)
+    game.apply(game.records.write_text(name, text or "", game.now()))
+    return game.edition.texts[name]

@@ -121,5 +121,5 @@ def hand_over(owner: Owner, who: str, to_robot: bool) -> None:
 @job
 def describe_robots(owner: Owner) -> str:
     playing = robots.robots_of(owner.game)
-    named = [country.name for number, country in enumerate(owner.game.countries()) if number in playing]
+    named = [country.name for country in owner.game.records.countries() if country.number in playing]
     return f"The robot plays {', '.join(named)}." if named else "The robot plays no country."

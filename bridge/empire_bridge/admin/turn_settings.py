@@ -33,9 +33,9 @@ def schedule(owner: Owner, setting: str | None) -> str:
 
 @job
 def contest(owner: Owner, setting: str | None) -> str:
-    game = owner.game
+    game, world = owner.game, owner.game.records.world()
     if setting is not None:
-        kind, sectors, most = setting.lower(), 0, game.world().rows * game.world().columns
+        kind, sectors, most = setting.lower(), 0, world.rows * world.columns
         if re.fullmatch(r"[0-9]{1,6}", kind) and 0 < int(kind) <= most:
             kind, sectors = "sectors", int(kind)
         elif kind not in ("capitals", "off"):

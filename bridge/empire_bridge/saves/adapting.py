@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args
 
 from empire_bridge.saves.loading import Save
 from empire_bridge.store import Settings
-from empire_bridge.store.passwords import make_up_password, map_passwords
+from empire_bridge.store.passwords import make_up_password
 from empire_formats import clock, names, times
 from empire_formats.damage import fill_to_counters, forget_missing_telegrams
 from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, Edition, split_numbered
@@ -190,4 +190,4 @@ def _replace_digests(draft: Draft) -> None:
             draft.new_passwords[owner] = make_up_password()
         return draft.new_passwords.get(owner, "")
 
-    draft.files = map_passwords(draft.files, renew)
+    draft.files = ruleset(draft.settings.rules).map_passwords(draft.files, renew)

@@ -19,10 +19,10 @@ from empire_bridge.store.database import (
 )
 from empire_bridge.store.notes import AllNotes, write_notes
 from empire_bridge.store.ownership import Ownership
-from empire_bridge.store.passwords import digest, map_passwords
+from empire_bridge.store.passwords import digest
 from empire_bridge.store.settings import Settings
-from empire_formats import names
 from empire_formats.errors import EmpireError
+from empire_port.editions import ruleset
 from empire_port.events import Recover
 from empire_port.text import Wording
 
@@ -40,14 +40,15 @@ def create_game(
     Unless the settings keep passwords clear, or have a salt and so are digests already, they are hashed.
     """
     settings = settings or Settings()
-    for name in names.REQUIRED:
+    edition = ruleset(settings.rules)
+    for name in edition.required_files:
         if name not in files:
             raise EmpireError(f"{path}: a game needs {name}")
     with _new_file(path) as database:
         if not settings.clear_passwords and not settings.salt:
             salt = os.urandom(16).hex()
             settings = replace(settings, salt=salt)
-            files = map_passwords(files, lambda password: digest(password, salt))
+            files = edition.map_passwords(files, lambda password: digest(password, salt))
         database.executescript(f"BEGIN; {SCHEMA}")
         write_settings(database, settings)
         pages.write_files(database, files)

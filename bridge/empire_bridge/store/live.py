@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from typing import Self
@@ -29,7 +29,8 @@ from empire_formats.errors import EmpireError
 from empire_formats.records import Country
 from empire_formats.world import World
 from empire_port.chance import live_seed
-from empire_port.events import HOST, Event, HangUp, Recover, Reply, Start
+from empire_port.events import HOST, Event, HangUp, HostEvent, Recover, Reply, Start
+from empire_port.text import Wording
 
 
 def local_time() -> int:
@@ -59,7 +60,8 @@ class LiveGame:
         self._sizes = {name: len(data) for name, data in files.items()}
         provenance = self._choose_wording(original)
         self.engine = provenance.engine(files, self.wording)
-        self._latest_time = max(journal.end(database)[1], self.world().last_run)
+        self.edition, self.records = self.engine.rules, self.engine.records
+        self._latest_time = max(journal.end(database)[1], self.records.world().last_run)
         if (lag := self._latest_time - self._clock() - self.settings.time_shift) > 60:
             self.remarks.append(f"The clock is {lag // 60} minutes behind the game, which will wait for it.")
 
@@ -98,12 +100,12 @@ class LiveGame:
     def _choose_wording(self, original: str | None) -> Provenance:
         copy = original or self.settings.original
         try:
-            self.wording = read_wording(copy)
+            self.wording = read_wording(self.settings.rules, copy)
         except EmpireError as error:
             if original:
                 raise
             self.remarks.append(f"Using our own wording, for want of the game's saved one: {error}")
-            copy, self.wording = None, read_wording(None)
+            copy, self.wording = None, Wording()
         if copy:
             self.remarks.append(f"Using {self.wording.found} of {self.wording.total} messages from {copy}.")
         return Provenance.current(self.settings, copy, self.wording)
@@ -136,12 +138,18 @@ class LiveGame:
 
     def digest(self, password: str) -> str:
         """What to step with in place of a line typed at a secret prompt. Slow, on purpose."""
-        return password if self.settings.clear_passwords else passwords.digest(password, self.settings.salt)
+        return passwords.stored_form(password, self.settings)
 
     def step(self, client: int, event: Event) -> Reply:
         """Run one event and commit it, or raise NotSaved. In a transaction, the commit comes at its end."""
         with self.transaction():
             return self._step(client, event, self.now())
+
+    def apply(self, events: Iterable[HostEvent]) -> None:
+        """Make the changes that one of the methods of `records` has returned, all together."""
+        with self.transaction():
+            for event in events:
+                self.step(HOST, event)
 
     def _step(self, client: int, event: Event, now: int) -> Reply:
         assert self._uncommitted is not None

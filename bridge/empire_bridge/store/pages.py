@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from empire_bridge.store.database import Damage
-from empire_formats import names
 from empire_port.events import Change
 
 # A whole number of sectors, and the most that SQLite keeps with its key without an overflow page.
 PAGE_SIZE = 960
+ABSENT = -1  # the size of a file that has been deleted
 
 ReadBytes = Callable[[str, int, int], bytes]
 
@@ -31,9 +31,8 @@ def read_files(database: sqlite3.Connection) -> dict[str, bytes]:
         files[name] = b"".join(parts)
         if len(files[name]) != size:
             raise Damage(f"{name!r} has {len(files[name])} of its {size} bytes")
-    for name in names.REQUIRED:
-        if name not in files:
-            raise Damage(f"it holds no {name}")
+    if not files:
+        raise Damage("it holds no files")
     return files
 
 
@@ -48,10 +47,12 @@ def write_changes(
     """Rewrite the pages that `changes` touch from the files as they now are. Returns those files' sizes."""
     touched: dict[str, set[int]] = defaultdict(set)
     sizes: dict[str, int] = {}
+    deleted: set[str] = set()
     for change in changes:
+        (deleted.add if change.deleted else deleted.discard)(change.name)
         pages = touched[change.name]
         pages.update(range(change.offset // PAGE_SIZE, _page_count(change.offset + change.size)))
-        size_before = sizes.get(change.name, stored_sizes.get(change.name, 0))
+        size_before = max(0, sizes.get(change.name, stored_sizes.get(change.name, 0)))
         if change.file_size != size_before:
             kept = min(size_before, change.file_size)
             pages.update(range(kept // PAGE_SIZE, _page_count(change.file_size)))
@@ -68,4 +69,7 @@ def write_changes(
             " SET data = excluded.data, crc = excluded.crc WHERE data != excluded.data",
             ((name, number, data, zlib.crc32(data)) for number, data in contents),
         )
+    for name in deleted:
+        database.execute("DELETE FROM files WHERE name = ?", (name,))
+        sizes[name] = ABSENT
     return sizes

@@ -30,17 +30,8 @@ def release() -> str:
     return f"{checksum:08x}"
 
 
-def read_wording(original: str | None) -> Wording:
-    if original is None:
-        return Wording()
-    from pathlib import Path
-
-    from empire_formats.original_copy import read_original
-
-    wording = Wording.from_copy(read_original(Path(original)))
-    if not wording.found:
-        raise EmpireError(f"{original} holds none of the messages of Amiga Empire 2.0")
-    return wording
+def read_wording(rules: str, original: str | None) -> Wording:
+    return Wording() if original is None else ruleset(rules).wording(original)
 
 
 @dataclass(frozen=True)
@@ -69,7 +60,7 @@ class Provenance:
 
     def wording(self) -> Wording:
         """The same wording again, or an EmpireError if the copy that it came from is no longer there."""
-        wording = read_wording(self.original)
+        wording = read_wording(self.rules, self.original)
         if self.original and wording.found != self.messages_found:
             raise EmpireError(f"{self.original} no longer holds the messages that it did")
         return wording

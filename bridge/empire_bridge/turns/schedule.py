@@ -63,7 +63,7 @@ def current_turn(game: LiveGame) -> int:
 
 def turn_begins(game: LiveGame, turn: int) -> int:
     schedule = read_schedule(game)
-    return game.world().created + (turn - 1 - schedule.turn_offset) * schedule.turn_seconds
+    return game.records.world().created + (turn - 1 - schedule.turn_offset) * schedule.turn_seconds
 
 
 def read_progress(game: LiveGame) -> Progress:
@@ -81,4 +81,4 @@ def write_progress(game: LiveGame, progress: Progress) -> None:
 
 
 def _age(game: LiveGame) -> int:
-    return max(0, game.now() - game.world().created)
+    return max(0, game.now() - game.records.world().created)

@@ -1,17 +1,15 @@
 """The victory check, which a host may switch on."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.turns.hooks import Hooks
 from empire_bridge.turns.schedule import read_schedule
 from empire_bridge.turns.telegrams import announce
-from empire_formats import names
-from empire_formats.enums import Status
-from empire_formats.records import Country, Sector
+from empire_port.editions.interface import CountryFacts, CountryStatus, Standing
 
 TURNS_TO_HOLD = 4
+_CONTENDING = (CountryStatus.ACTIVE, CountryStatus.DEAD)
 
 
 class _Lead(NamedTuple):
@@ -27,7 +25,7 @@ def judge(game: LiveGame, turn: int, hooks: Hooks) -> None:
     """Look for a winner and announce one, once. The game goes on until the host stops it."""
     if victory_notice(game):
         return
-    schedule, countries = read_schedule(game), game.countries()
+    schedule, countries = read_schedule(game), game.records.countries()
     standard, how = None, ""
     if schedule.victory == "capitals":
         standard, how = _holder_of_every_capital(game, countries), "by holding every capital"
@@ -56,33 +54,24 @@ def start_contest_afresh(game: LiveGame) -> None:
     game.notes.delete(*_WON)
 
 
-def _owners(game: LiveGame) -> bytes:
-    """Of each sector. A country's own count of its sectors drifts, as it does in the original."""
-    offset = next(field.offset for field in Sector.codec.fields() if field.name == "owner")
-    return game.read_file(names.SECTORS)[offset :: Sector.codec.size]
+def _contenders(game: LiveGame) -> dict[int, Standing]:
+    pairs = zip(game.records.countries(), game.records.standings(), strict=True)
+    return {each.number: standing for each, standing in pairs if each.status in _CONTENDING}
 
 
-def _contenders(countries: list[Country]) -> dict[int, Country]:
-    return {n: each for n, each in enumerate(countries) if each.status in (Status.ACTIVE, Status.DEAD)}
-
-
-def _holder_of_every_capital(game: LiveGame, countries: list[Country]) -> int | None:
-    world, owners, contenders = game.world(), _owners(game), _contenders(countries)
-    holders = {
-        owners[each.capital_row % world.rows * world.columns + each.capital_column % world.columns]
-        for each in contenders.values()
-    }
+def _holder_of_every_capital(game: LiveGame, countries: list[CountryFacts]) -> int | None:
+    contenders = _contenders(game)
+    holders = {each.capital_holder for each in contenders.values()}
     if len(contenders) < 2 or len(holders) != 1:
         return None
     holder = holders.pop()
-    return holder if holder in contenders and countries[holder].status == Status.ACTIVE else None
+    return holder if holder in contenders and countries[holder].status == CountryStatus.ACTIVE else None
 
 
-def _lasting_leader(game: LiveGame, countries: list[Country], wanted: int) -> int | None:
-    held = Counter(_owners(game))
-    above_half = [number for number in _contenders(countries) if held[number] * 2 > wanted]
-    leader = above_half[0] if len(above_half) == 1 else None
-    if leader is None or held[leader] < wanted or countries[leader].status != Status.ACTIVE:
+def _lasting_leader(game: LiveGame, countries: list[CountryFacts], wanted: int) -> int | None:
+    held = {number: each.sectors for number, each in _contenders(game).items() if each.sectors * 2 > wanted}
+    leader = next(iter(held)) if len(held) == 1 else None
+    if leader is None or held[leader] < wanted or countries[leader].status != CountryStatus.ACTIVE:
         game.notes.delete(*_LEAD)
         return None
     earlier, turns = game.notes.get(*_LEAD, (leader, 0))
