@@ -60,6 +60,7 @@ def _show(game: GameFile, name: str) -> str:
 
 
 def _set(game: GameFile, name: str, source: str) -> str:
+    _show(game, name)  # a wrong name is told before a wrong file
     try:
         with open(os.path.expanduser(source), "rb") as file:
             data = file.read(LONGEST_TEXT + 1)
