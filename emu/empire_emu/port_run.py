@@ -61,13 +61,19 @@ class PortRun:
         else:
             self._in_dialogue.add(step.client)
         hidden = prompt is not None and prompt.hidden
-        return Outcome(reply.text, reply.seed, hidden, prompt is None, self._settled_files())
+        text = "" if step.action is Action.DROP else reply.text  # nothing crosses a dead line
+        return Outcome(text, reply.seed, hidden, prompt is None, self._settled_files())
 
     def files(self) -> Files:
         """The folder as it stands. It is the same object for as long as nothing changes."""
         if self._snapshot is None:
             self._snapshot = self._engine.files.snapshot()
         return self._snapshot
+
+    def adopt(self, files: Files) -> None:
+        """Go on from these files in place of the port's own."""
+        for name in [name for name, content in files.items() if content != self.files().get(name)]:
+            self._step(events.HOST, events.HostWrite(name, files[name]))
 
     def _settled_files(self) -> Files | None:
         return None if self._in_dialogue else self.files()
@@ -83,6 +89,8 @@ class PortRun:
                 return events.EndOfFile()
             case Action.HANGUP:
                 return events.HangUp()
+            case Action.DROP:
+                return events.CarrierLoss(step.text)
             case _:
                 return events.Interrupt()
 

@@ -16,6 +16,7 @@ class Action(StrEnum):
     SEND = "send"
     EOF = "eof"
     HANGUP = "hangup"
+    DROP = "drop"
     INTERRUPT = "interrupt"
     WAIT = "wait"
 
@@ -30,6 +31,7 @@ class Results:
     ended: bool | None = None
     files: FileChanges | None = None
     digests: dict[str, str] = field(default_factory=dict)
+    stopped: str | None = None  # how the original crashed or hung in this step, which it never finished
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Step:
 
     @property
     def argument(self) -> str | int | bool:
-        if self.action is Action.SEND:
+        if self.action in (Action.SEND, Action.DROP):
             return self.text
         return self.amount if self.action in (Action.CONNECT, Action.WAIT) else True
 
@@ -56,6 +58,7 @@ class Step:
             Action.SEND: f"types {json.dumps(self.text)}",
             Action.EOF: "sends end of file",
             Action.HANGUP: "hangs up",
+            Action.DROP: f"loses carrier after typing {json.dumps(self.text)}",
             Action.INTERRUPT: "presses ^C",
         }
         return f"client {self.client} {deed[self.action]}"
@@ -107,6 +110,7 @@ def _step_json(step: Step) -> dict[str, Any]:
         "ended": results.ended or None,
         "files": None if results.files is None else _changes_json(results.files),
         "digests": results.digests or None,
+        "stopped": results.stopped,
     }
     return {key: value for key, value in line.items() if value is not None}
 

@@ -21,7 +21,7 @@ LAST_CLIENT = 0x7FFFFFFF
 
 _HEADER_KEYS = {"format", "world", "clock", "about", "client", "wording", "provenance"}
 _INPUT_KEYS = {action.value for action in Action}
-_STEP_KEYS = _INPUT_KEYS | {"c", "out", "rng", "hidden", "ended", "files", "digests"}
+_STEP_KEYS = _INPUT_KEYS | {"c", "out", "rng", "hidden", "ended", "files", "digests", "stopped"}
 _DIGEST = re.compile(f"[0-9a-f]{{{DIGEST_DIGITS}}}")
 
 _Object = dict[str, Any]
@@ -103,10 +103,10 @@ def _step(line: _Object, number: int, line_number: int, clients: set[int]) -> St
         raise ValueError(f"a step needs exactly one of {', '.join(Action)}")
     action = Action(inputs.pop())
     argument, client, text, amount = line[action], _client(line, action, clients), "", 0
-    if action is Action.SEND:
-        text = _latin_1(argument, '"send"')
+    if action in (Action.SEND, Action.DROP):
+        text = _latin_1(argument, f'"{action}"')
         if "\n" in text:
-            raise ValueError('"send" is one line, and cannot hold a newline')
+            raise ValueError(f'"{action}" is one line, and cannot hold a newline')
     elif action is Action.WAIT:
         amount = _number(argument, '"wait"', LAST_SECOND)
     elif action is Action.CONNECT:
@@ -143,6 +143,7 @@ def _results(line: _Object) -> Results:
         ended=_flag(line, "ended", absent),
         files=_changes(line["files"]) if "files" in line else None,
         digests=_digests(line.get("digests", {})),
+        stopped=_latin_1(line["stopped"], '"stopped"') if "stopped" in line else None,
     )
 
 

@@ -23,6 +23,7 @@ UNCHECKED_TEXTS = "texts in another wording"
 class Replay:
     recording: Recording
     mismatch: Mismatch | None = None
+    stopped_at: Step | None = None  # where the original crashed or hung, and so the replay ended
     compared: Counter[str] = field(default_factory=Counter)
     outcomes: list[Outcome] = field(default_factory=list)  # only if they were asked for
 
@@ -38,6 +39,9 @@ def replay(recording: Recording, world: Files, original: Wording | None, *, keep
     )
     port = PortRun(recording, world, Wording() if original is None else original)
     for step in recording.steps:
+        if step.results.stopped:
+            result.stopped_at = step
+            break
         try:
             outcome = port.play(step)
         except PortFailure as failure:

@@ -62,6 +62,16 @@ class HangUp:
 
 
 @dataclass(frozen=True, slots=True)
+class CarrierLoss(HangUp):
+    """A hang-up as the original's serial client meets it.
+
+    The pending read gives what was `typed` so far, later ones fail, and every poll for ^C finds one.
+    """
+
+    typed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Recover:
     """Hang up a client that a crash cut off, given the `recovery` of its last reply."""
 
@@ -95,7 +105,7 @@ class HostLog:
     text: str
 
 
-Input = Line | Interrupt | EndOfFile | Cancel | HangUp | Continue
+Input = Line | Interrupt | EndOfFile | Cancel | HangUp | CarrierLoss | Continue
 HostEvent = Start | HostMessage | HostWrite | HostLog
 Event = HostEvent | Connect | Input | ShowMessages | Recover | Abort
 

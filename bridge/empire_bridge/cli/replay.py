@@ -73,6 +73,9 @@ def _announce(result: Replay) -> str:
     if result.mismatch:
         print(f"DIFFERENT {result.mismatch.describe(recording.path)}\n", flush=True)
         return "different"
+    if step := result.stopped_at:
+        print(f"stopped   {recording.path} (step {step.number}: {visible(step.results.stopped or '')})")
+        return "stopped"
     verdict = "same" if result.compared.total() else "ran"
     print(f"{verdict:9} {recording.path} ({len(recording.steps)} steps)", flush=True)
     return verdict
@@ -99,6 +102,7 @@ def _record(result: Replay, world: Files, folder: Path, *, own_wording: bool) ->
 def _summarise(verdicts: Counter[str], compared: Counter[str]) -> None:
     unchecked = compared.pop(replaying.UNCHECKED_TEXTS, 0)
     labels = {"same": "same", "different": "different", "ran": "run with no results to compare"}
+    labels["stopped"] = "the same until the original stopped"
     print("Scripts:", ", ".join(f"{verdicts[key]} {label}" for key, label in labels.items() if verdicts[key]))
     if compared:
         print("Compared:", ", ".join(f"{count:,} {what}" for what, count in sorted(compared.items())))

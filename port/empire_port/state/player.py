@@ -80,6 +80,7 @@ class Player:
 
         self.interrupt_pending = False
         self.hung_up = False
+        self.carrier_lost = False
         self.cancelling = False  # and so `hung_up`, but only until this command ends
         self.leftover_time = 0  # the last that the original would have left in its request buffer
         self.earlier_request_time = 0
@@ -119,7 +120,7 @@ class Player:
 
     def interrupted(self) -> bool:
         """Poll for ^C."""
-        if not self.interrupt_pending:
+        if not (self.interrupt_pending or self.carrier_lost):
             return False
         self.interrupt_pending = False
         self.screen.sent.append("Interrupt!!!\n")

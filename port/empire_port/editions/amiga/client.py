@@ -10,6 +10,7 @@ from empire_port import visit
 from empire_port.editions.interface import Checkpoint, Client, Contents, Referee, Shown
 from empire_port.events import (
     Cancel,
+    CarrierLoss,
     Connect,
     EndOfFile,
     Event,
@@ -103,6 +104,9 @@ class AmigaClient(Client):
                 self._send(None)
             case EndOfFile():
                 self._send(None)
+            case CarrierLoss(typed):
+                player.hung_up = player.carrier_lost = True
+                self._send(next(_reads(typed)))
             case HangUp():
                 player.hung_up = True
                 self._send(None)
