@@ -16,7 +16,7 @@ COUNTRIES = ["god", "Alpha", "Bob's Dragon", "Slash //", "War", "C\xf4te"]
 
 
 def read(text):
-    return read_orders(text, ruleset().commands, COUNTRIES)
+    return read_orders(text, ruleset(), COUNTRIES)
 
 
 def typed(text):
@@ -85,15 +85,15 @@ def test_an_indented_block_of_a_misspelt_command_goes_to_no_other():
 
 
 def test_other_rules_have_other_commands():
-    first = read_orders("Message Hello, Host\nFleetadd A 1", ruleset("amiga-1.0").commands, COUNTRIES)
+    first = read_orders("Message Hello, Host\nFleetadd A 1", ruleset("amiga-1.0"), COUNTRIES)
     assert [order.command for order in first.orders] == ["message Hello, Host", "fleetadd A 1"]
-    langston = read_orders("Ship A\nCreate ~ B\nSet C 9\ndump #", ruleset("langston").commands, COUNTRIES)
+    langston = read_orders("Ship A\nCreate ~ B\nSet C 9\ndump #", ruleset("langston"), COUNTRIES)
     assert [order.command for order in langston.orders] == ["ship A", "create ~ B", "set C 9"]
 
 
 def test_a_message_to_the_host_holds_no_orders():
     written = "message\nHello.\nmap is wrong\nend\nnation"
-    orders, problems = read_orders(written, ruleset("amiga-1.0").commands, COUNTRIES)
+    orders, problems = read_orders(written, ruleset("amiga-1.0"), COUNTRIES)
     assert ([order.command for order in orders], problems) == (["message Hello. map is wrong", "nation"], [])
 
 
@@ -243,7 +243,7 @@ def test_a_name_of_several_words_needs_no_quotes(written, order):
 
 
 def test_a_longer_name_cannot_catch_the_letters_of_a_shorter_one():
-    (order,), _ = read_orders("write Alpha the coast is clear", ruleset().commands, [*COUNTRIES, "Alpha the"])
+    (order,), _ = read_orders("write Alpha the coast is clear", ruleset(), [*COUNTRIES, "Alpha the"])
     assert (order.command, order.text) == ("1", ["the coast is clear"])
 
 

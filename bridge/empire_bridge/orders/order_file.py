@@ -5,7 +5,7 @@ A complaint never quotes a line that is not understood, since that line may be a
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,12 +19,11 @@ from empire_bridge.orders.scrubbing import (
 )
 from empire_bridge.seats.countries import SYSTEM, country_number
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
-from empire_formats.records import TELEGRAM_MAX
 from empire_port.dialogue.parse import completions
-from empire_port.state.command import Command
+from empire_port.editions.interface import Edition
 
 MOST_ORDERS = 500
-LONGEST_TEXT = TELEGRAM_MAX - 40  # a message also holds its sender's name
+LONGEST_TEXT = 950  # the most that any edition takes, less room for the sender's name
 EVERYONE = "*"
 CREDENTIAL = re.compile(r"\s*(secret|password|invitation|country|join)(?:\s*[:=]\s*|\s+)(\S.*)", re.I)
 
@@ -74,9 +73,9 @@ class _Passage(NamedTuple):
     block: list[str] | None = None
 
 
-def read_orders(text: str, commands: Mapping[str, Command], countries: Sequence[str]) -> Reading:
-    """`commands` are the ruleset's, and `countries` the names by number."""
-    reader = _Reader(commands, countries)
+def read_orders(text: str, edition: Edition, countries: Sequence[str]) -> Reading:
+    """`countries` are the names by number."""
+    reader = _Reader(edition, countries)
     orders: list[Order] = []
     for passage in reader.passages(tidy_lines(text)):
         if len(orders) == MOST_ORDERS:
@@ -104,8 +103,9 @@ def starts_text(line: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, commands: Mapping[str, Command], countries: Sequence[str]) -> None:
-        self.commands = commands
+    def __init__(self, edition: Edition, countries: Sequence[str]) -> None:
+        self.commands = edition.commands
+        self.addressed_messages = edition.addressed_messages
         self.countries = countries
         self.long_names = _long_names(countries)
         self.problems: list[tuple[int, str]] = []
@@ -159,7 +159,7 @@ class _Reader:
 
     def _is_addressed(self, word: str) -> bool:
         """The first release's `message` has no addressee: it is a line for the host."""
-        return word == "write" or (word == "message" and self.commands[word].handler == "chat.message")
+        return word == "write" or (word == "message" and self.addressed_messages)
 
     def _close_block(self, loose: list[_Passage], number: int, end: str) -> list[_Passage]:
         """A block belongs to the line above its indented lines, or else to the nearest plain command."""

@@ -4,16 +4,15 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from empire_bridge.orders.order_file import EVERYONE, Order
-from empire_bridge.seats.countries import SYSTEM, write_field
+from empire_bridge.seats.countries import SYSTEM
 from empire_bridge.seats.dialogue import run_command
+from empire_bridge.seats.founding import resign
 from empire_bridge.seats.seat import Seat
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
 from empire_bridge.turns.hooks import Hooks
-from empire_formats.enums import Status
 from empire_port.discipline import printable
-
-_TELEGRAM_ROOM = 510  # which every ruleset has
+from empire_port.editions.interface import CountryStatus
 
 
 def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks) -> tuple[str, str]:
@@ -21,12 +20,9 @@ def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks
     if order.word == "write":
         return _write(game, seat, country, order, hooks), ""
     if order.word == "resign":
-        if "dissolve" not in game.engine.rules.commands:
-            seat.close()
-            write_field(game, country, "status", Status.RESIGNED)
-            return "You have resigned.\n", ""
-        return run_command(seat, "dissolve", ["y"], [game.countries()[country].password]).text, ""
-    text, unanswered, unused = run_command(seat, order.command, order.answers or _as_typed(order.text))
+        return resign(game, seat, country), ""
+    answers = game.engine.rules.text_answers(order.text) if order.text else order.answers
+    text, unanswered, unused = run_command(seat, order.command, answers)
     # Left alone, `read` shows every telegram, and neither answers nor deletes one.
     if unanswered is not None and not (order.word == "read" and not order.answers):
         return text, f'abandoned, with no answer for "{unanswered}"'
@@ -35,29 +31,27 @@ def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks
     return text, ""
 
 
-def _as_typed(text: Sequence[str]) -> list[str]:
-    """For the game's editor, in which a full stop alone ends the text and an empty line then sends it."""
-    return [". " if line == "." else line for line in text] + [".", ""] if text else []
-
-
 def _write(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks) -> str:
     if order.command == SYSTEM:
         answer = hooks.on_message(country, "\n".join(order.text))
         if answer is None:
             return "This game has no house rule that reads messages.\n"
         return f"From the system: {printable(answer).rstrip()}\n"
-    countries = game.countries()
+    edition, records = game.engine.rules, game.engine.records
+    countries = records.countries()
     if order.command == EVERYONE:
-        addressees = [n for n, each in enumerate(countries) if each.status == Status.ACTIVE and n != country]
+        active = (each.number for each in countries if each.status == CountryStatus.ACTIVE)
+        addressees = [number for number in active if number != country]
     else:
         addressees = [int(order.command)]
     said = ""
     for number in addressees:
-        for part in _telegrams(order.text):
+        before = records.mailbox(number)
+        for part in _telegrams(order.text, edition.telegram_room):
             if seat.answer.prompt is None:
                 return said
-            outcome = run_command(seat, f"telegram {number}", _as_typed(part))
-            if game.countries()[number].telegrams_end == countries[number].telegrams_end:
+            outcome = run_command(seat, f"telegram {number}", edition.text_answers(part))
+            if records.mailbox(number) == before:
                 said += outcome.text
                 break
         else:
@@ -65,15 +59,15 @@ def _write(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks)
     return said or "There is no other country to write to.\n"
 
 
-def _telegrams(text: Sequence[str]) -> Iterator[list[str]]:
+def _telegrams(text: Sequence[str], size: int) -> Iterator[list[str]]:
     """A long text goes as several."""
     part: list[str] = []
-    room = _TELEGRAM_ROOM
+    room = size
     for paragraph in text:
-        for line in textwrap.wrap(paragraph, LONGEST_LINE) or [""]:
+        for line in textwrap.wrap(paragraph, min(LONGEST_LINE, size - 2)) or [""]:
             if len(line) + 2 > room:
                 yield part
-                part, room = [], _TELEGRAM_ROOM
+                part, room = [], size
             part.append(line)
             room -= len(line) + 2
     yield part

@@ -7,13 +7,13 @@ from empire_bridge.orders.order_file import Reading, read_orders
 from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.turns.schedule import current_turn, keep_turns, read_schedule, turn_begins
 from empire_formats.clock import format_time
-from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
-from empire_formats.records import COUNTRY_MAX
 from empire_port.discipline import printable
+from empire_port.editions.interface import CountryStatus
 
 MOST_WAITING = 20  # files, for one country
 MOST_IN_A_TURN = 200  # files from one remote country; their reports are kept on the host's disk
+_LAST_PLACE = 256
 
 
 class TooMany(EmpireError):
@@ -33,7 +33,7 @@ class Batch:
     country: int
     turn: int  # the first in which it may run
     scheduled: bool
-    place: int = COUNTRY_MAX  # among the countries, in that turn
+    place: int = _LAST_PLACE  # among the countries, in that turn
     done: int = 0  # orders
     report_size: int = 0
     troubles: list[str] = field(default_factory=list)
@@ -53,11 +53,11 @@ _ROTA = NoteKind("turns", list[int]), "rota"
 
 
 def check(game: LiveGame, country: int, text: str) -> Reading:
-    countries = game.countries()
-    if countries[country].status == Status.DEITY:
+    countries = game.engine.records.countries()
+    if countries[country].status == CountryStatus.DEITY:
         # Its reports could hold everyone's passwords.
         raise EmpireError("The deity can't give orders by file or by mail.")
-    return read_orders(text, game.engine.rules.commands, [each.name for each in countries])
+    return read_orders(text, game.engine.rules, [each.name for each in countries])
 
 
 def submit(
@@ -114,7 +114,8 @@ def discard(game: LiveGame, batch: Batch) -> None:
 def draw_places(game: LiveGame, turn: int) -> None:
     """Of the countries with orders for a turn, the one that has gone longest without leading goes first."""
     due = [batch for batch in waiting(game) if batch.scheduled and batch.turn == turn]
-    rota = game.notes.get(*_ROTA, list(range(COUNTRY_MAX)))
+    rota = game.notes.get(*_ROTA, list(range(game.engine.records.world().max_countries)))
+    rota += sorted({batch.country for batch in due} - set(rota))
     for batch in due:
         store(game, replace(batch, place=rota.index(batch.country)))
     if len({batch.country for batch in due}) > 1:
@@ -125,7 +126,7 @@ def draw_places(game: LiveGame, turn: int) -> None:
 def when_it_runs(game: LiveGame, batch: Batch) -> str:
     if batch.turn > current_turn(game):
         return f"at the next turn, on {format_time(turn_begins(game, batch.turn))}"
-    return printable(f"when {game.countries()[batch.country].name} logs off")
+    return printable(f"when {game.engine.records.countries()[batch.country].name} logs off")
 
 
 def count_orders(reading: Reading) -> str:

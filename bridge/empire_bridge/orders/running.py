@@ -71,7 +71,7 @@ def run_batch(game: LiveGame, batch: Batch, hooks: Hooks) -> Steps:
 
 
 def _open_report(game: LiveGame, batch: Batch, reading: Reading, hooks: Hooks) -> None:
-    date, name = hooks.date(read_progress(game).begun), game.countries()[batch.country].name
+    date, name = hooks.date(read_progress(game).begun), game.engine.records.countries()[batch.country].name
     heading = printable(f"Orders for {name}: {date} ({format_time(game.now())})")
     with game.transaction():
         reports.open_report(game, batch.country, batch.number, date)
@@ -109,8 +109,9 @@ def _record(game: LiveGame, batch: Batch, order: Order, said: str, trouble: str)
 def _as_written(game: LiveGame, order: Order) -> str:
     if order.word != "write":
         return order.command
-    is_country = order.command not in (EVERYONE, SYSTEM)
-    return printable(f"write {game.countries()[int(order.command)].name if is_country else order.command}")
+    if order.command in (EVERYONE, SYSTEM):
+        return f"write {order.command}"
+    return printable(f"write {game.engine.records.countries()[int(order.command)].name}")
 
 
 def _finish(game: LiveGame, batch: Batch, reading: Reading) -> None:

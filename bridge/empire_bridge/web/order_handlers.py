@@ -85,7 +85,10 @@ class OrderHandlers:
         ]
         dates = reversed(reports.report_dates(game, country))
         links = [(date, f"reports/{country}/{date.year}/{date.quarter}") for date in dates]
-        state, title = describe(game), f"Orders for {printable(game.countries()[country].name)}"
+        state, title = (
+            describe(game),
+            f"Orders for {printable(game.engine.records.countries()[country].name)}",
+        )
         text = "\n".join([state, *(f"Waiting: {each}" for each in files), *(f"/{to}" for _, to in links), ""])
         return pages.render(request, title, text, "orders", state=state, waiting=files, reports=links)
 
@@ -166,12 +169,12 @@ class OrderHandlers:
 
     def _token(self, country: int, expiry: int) -> str:
         """It dies with the server, and when the country's password is changed."""
-        signed = f"{country}.{expiry}.{self._hub.game.countries()[country].password}"
+        signed = f"{country}.{expiry}.{self._hub.game.engine.records.countries()[country].password}"
         return f"{country}.{expiry}.{hmac.new(self._key, signed.encode(), 'sha256').hexdigest()}"
 
     async def _prove(self, request: web.Request, name: str, password: str) -> int:
         number = find_remote_country(self._hub.game, plain_line(name[:LONGEST_LINE]).strip())
-        stored = None if number is None else self._hub.game.countries()[number].password
+        stored = None if number is None else self._hub.game.engine.records.countries()[number].password
         origin = Origin("web", self._address_of(request))
         try:
             is_right = await self._hub.check_password(origin, plain_line(password[:LONGEST_LINE]), stored)
