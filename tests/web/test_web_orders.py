@@ -9,6 +9,7 @@ from aiohttp.test_utils import TestClient as Client
 from aiohttp.test_utils import TestServer as Server
 
 from empire_bridge.admin import jobs
+from empire_bridge.games.wiring import WIRING
 from empire_bridge.seats.jobs import Owner
 from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
@@ -30,7 +31,7 @@ def credentials(name, password=PASSWORD):
 def served(test):
     def run(realm, caplog):
         async def serve():
-            hub = Hub(realm.game, Limits(login_failures=3))
+            hub = Hub(realm.game, WIRING, Limits(login_failures=3))
             site = Site(hub, LineSettings(), "127.0.0.1")
             async with Client(Server(site.app), cookie_jar=aiohttp.CookieJar(unsafe=True)) as client:
                 await test(realm, hub, client)
