@@ -18,6 +18,7 @@ from empire_port.text import Wording
 
 if TYPE_CHECKING:
     from empire_port.creation.console import Console
+    from empire_port.legend import Legend
 
 Contents = Mapping[str, bytes]
 Checkpoint = Sequence[Any]  # of values that JSON can hold
@@ -231,6 +232,13 @@ class Records(ABC):
 
     @abstractmethod
     def pay(self, country: int, dollars: int) -> list[HostEvent]: ...
+
+    def has_time(self, country: int, now: int) -> bool:
+        """False if the day's minutes are used, so that a login would be refused."""
+        return True
+
+    def legend(self) -> "Legend":
+        raise Unsupported(f"The {self.edition.name} rules have no legend for a map.")
 
     def factors(self) -> list[Factor]:
         """Those of the world's that the deity may tune."""

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from empire_formats import names
+from empire_formats.clock import SECONDS_PER_DAY
 from empire_formats.codec import Field, Record
 from empire_formats.enums import Status
 from empire_formats.records import NAME_MAX, NOBODY, TELEGRAM_MAX, Country, Sector, TelegramHead
@@ -23,6 +25,9 @@ from empire_port.editions.interface import (
 from empire_port.events import HostEvent, HostWrite
 from empire_port.sightings import Vantage
 from empire_port.state.post import pack_telegram
+
+if TYPE_CHECKING:
+    from empire_port.legend import Legend
 
 _STATUSES = {status: CountryStatus[status.name] for status in Status}
 _LARGEST_SUM = 2**31 - 1
@@ -115,6 +120,15 @@ class AmigaRecords(Records):
     def pay(self, country: int, dollars: int) -> list[HostEvent]:
         money = max(-_LARGEST_SUM, min(self._country(country).money + dollars, _LARGEST_SUM))
         return [_country_write(country, "money", money)]
+
+    def has_time(self, country: int, now: int) -> bool:
+        own = self._country(country)
+        return own.minutes_left != 0 or own.last_on // SECONDS_PER_DAY != now // SECONDS_PER_DAY
+
+    def legend(self) -> "Legend":
+        from empire_port.editions.amiga.legend import legend
+
+        return legend(self.edition, self._world())
 
     def factors(self) -> list[Factor]:
         from empire_port.commands.deity.factors import SINGLE_FACTORS

@@ -1,0 +1,70 @@
+"""The legend of a ruleset that plays on 2.0's records."""
+
+from empire_formats.enums import ITEM_LETTERS, SHIP_LETTERS, Item, SectorType
+from empire_formats.records import Sector
+from empire_formats.world import World
+from empire_port.commands.route import Heading
+from empire_port.editions.interface import Edition
+from empire_port.legend import Action, Legend, RouteStep, Terrain
+from empire_port.rules.transport import load_cost, terrain_cost
+from empire_port.sightings import GOODS, STEPS
+from empire_port.state.terms import sector_name, ship_name
+
+_KEYS = ("u", "/r", "r", "\\r", "d", "/l", "l", "\\l")
+_NATURAL = (SectorType.SEA, SectorType.MOUNTAIN, SectorType.SANCTUARY, SectorType.BRIDGE_SPAN)
+_SAMPLE = 200  # a load that is whole bundles of anything
+
+# A ruleset offers those whose commands it has.
+ACTIONS = (
+    Action("Move", "move {goods} {place} {amount} {route}e"),
+    Action("Designate", "designate {place} {designation}"),
+    Action("Deliver", "deliver {goods} {place} {target}", next_door=True),
+    Action("Build a ship", "build {place} {ship_kind}", letters="h"),
+    Action("Contract", "contract {place}", letters="mgdi*h#tr"),
+    Action("Fire", "fire {target} {place}", letters="f"),
+    Action("Fly", "fly {place}", letters="*"),
+    Action("Radar", "radar {place}", letters=")"),
+    Action("Enlist", "enlist {place}"),
+    Action("Look out", "lookout {place}"),
+    Action("Update", "update {place}"),
+    Action("Census", "census {place}"),
+    Action("Attack", "attack {place}", "foreign"),
+    Action("Spy", "spy {place}", "foreign"),
+    Action("Map here", "map {around}", "any"),
+    Action("Navigate", "navigate {ship} {route}e", "ship"),
+    Action("Load", "load {ship}", "ship"),
+    Action("Unload", "unload {ship}", "ship"),
+    Action("Look out", "lookout {ship}", "ship"),
+    Action("Radar", "radar {ship}", "ship"),
+    Action("Assault", "assault {target} {ship}", "ship", letters="psbdmtc", next_door=True),
+    Action("Fire", "fire {target} {ship}", "ship", letters="pbdmtc"),
+)
+
+
+def legend(edition: Edition, world: World) -> Legend:
+    return Legend(
+        {letter: _terrain(world, kind) for kind, letter in enumerate(edition.sector_letters)},
+        {letter: ship_name(kind) for kind, letter in enumerate(SHIP_LETTERS)},
+        dict(zip(ITEM_LETTERS, GOODS, strict=True)),
+        [
+            RouteStep(*step, key, Heading(*step).cost(100) / 100)
+            for step, key in zip(STEPS, _KEYS, strict=True)
+        ],
+        [action for action in ACTIONS if action.command.split()[0] in edition.commands],
+    )
+
+
+def _terrain(world: World, kind: int) -> Terrain:
+    unimproved = Sector.codec.decode(bytes(Sector.codec.size))
+    unimproved.type = kind  # type: ignore[assignment]  # Langston's agribusiness is past the enum's end
+    return Terrain(
+        sector_name(kind),
+        None if kind == SectorType.SEA else terrain_cost(world, unimproved, 1),
+        paved=kind in (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN),
+        open_water=kind in (SectorType.SEA, SectorType.BRIDGE_SPAN),
+        harbor=kind == SectorType.HARBOR,
+        designable=kind not in _NATURAL,
+        loads={
+            ITEM_LETTERS[item]: load_cost(world, unimproved.type, item, _SAMPLE) / _SAMPLE for item in Item
+        },
+    )
