@@ -4,25 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 
 from empire_formats import names
-from empire_formats.editions import COUNTERS, Edition, Files
+from empire_formats.editions import COUNTERS, Files, SaveLayout
 from empire_formats.enums import LoanState, OfferState, SectorType, Status
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED
 
 
-def check_consistency(files: Files, edition: Edition) -> list[str]:
+def check_consistency(files: Files, edition: SaveLayout) -> list[str]:
     """Each disagreement in an undamaged game, as a sentence that names its file and record."""
     game = _Game(files, edition)
     checks = (game.counts, game.owners, game.fleets, game.loans, game.offers, game.telegrams)
     return [finding for check in checks for finding in check()]
 
 
-def check_ship_counts(files: Files, edition: Edition) -> list[str]:
+def check_ship_counts(files: Files, edition: SaveLayout) -> list[str]:
     """Kept apart, since the original spoils a sector's count of ships in ordinary play."""
     return list(_Game(files, edition).ship_counts())
 
 
 class _Game:
-    def __init__(self, files: Files, edition: Edition) -> None:
+    def __init__(self, files: Files, edition: SaveLayout) -> None:
         self._files = files
         self._world = world = edition.read_world(files)
         self._countries = edition.read(files, names.COUNTRIES)[: world.max_countries]

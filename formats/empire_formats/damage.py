@@ -10,8 +10,8 @@ from typing import Any
 from empire_formats import names
 from empire_formats.editions import (
     COUNTERS,
-    Edition,
     Files,
+    SaveLayout,
     fields_of,
     live_end,
     span_of,
@@ -48,7 +48,7 @@ class Damage:
 
 def salvage(
     files: Files,
-    edition: Edition,
+    edition: SaveLayout,
     holes: Mapping[str, Sequence[range]] | None = None,
     counted: bool = True,
     sector_types: int = 0,
@@ -69,7 +69,7 @@ def refuse_damage(problems: Sequence[str], advice: str = "") -> None:
         raise EmpireError("\n  ".join([*problems[:_MOST_LISTED], *more]) + advice)
 
 
-def forget_missing_telegrams(files: Files, edition: Edition) -> tuple[dict[str, bytes], list[str]]:
+def forget_missing_telegrams(files: Files, edition: SaveLayout) -> tuple[dict[str, bytes], list[str]]:
     """Reset each country's offsets into a telegram file that is gone, or it could read no new telegram."""
     result, notes = dict(files), []
     for number, country in enumerate(edition.read(files, names.COUNTRIES)):
@@ -79,7 +79,7 @@ def forget_missing_telegrams(files: Files, edition: Edition) -> tuple[dict[str, 
     return result, notes
 
 
-def fill_to_counters(files: Files, edition: Edition) -> tuple[dict[str, bytes], list[str]]:
+def fill_to_counters(files: Files, edition: SaveLayout) -> tuple[dict[str, bytes], list[str]]:
     """A deity can set a counter past the end of its file. The original would stop on reading there."""
     result, notes, world = dict(files), [], edition.read_world(files)
     for name, counter in COUNTERS.items():
@@ -89,7 +89,7 @@ def fill_to_counters(files: Files, edition: Edition) -> tuple[dict[str, bytes], 
     return result, notes
 
 
-def _cut_telegrams(files: dict[str, bytes], edition: Edition, country: int, end: int) -> None:
+def _cut_telegrams(files: dict[str, bytes], edition: SaveLayout, country: int, end: int) -> None:
     data = bytearray(files[names.COUNTRIES])
     for field in ("telegrams_seen", "telegrams_end"):
         span = span_of(edition.country, field, country * edition.country.codec.size)
@@ -131,7 +131,7 @@ def _stand_in(name: str, record_type: Any) -> tuple[bytes, str]:
 
 class _Mender:
     def __init__(
-        self, files: Files, edition: Edition, holes: Mapping[str, Sequence[range]], sector_types: int
+        self, files: Files, edition: SaveLayout, holes: Mapping[str, Sequence[range]], sector_types: int
     ) -> None:
         self.files = dict(files)
         self.damage: list[Damage] = []

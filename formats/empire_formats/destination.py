@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from empire_formats.errors import EmpireError, reporting_os_errors
+from empire_formats.host_names import host_name
 
 _PLAIN_NAME = re.compile(r"(?!\.\.?$)[^/\\:\0-\x1f\x7f-\x9f\ud800-\udfff]{1,120}")
 
@@ -64,7 +65,7 @@ def write_folder(path: str | os.PathLike[str], files: Mapping[str, bytes]) -> No
     with drafted(path, overwrite=is_empty) as draft:
         draft.mkdir()
         for name, data in files.items():
-            (draft / name).write_bytes(data)
+            (draft / host_name(name)).write_bytes(data)
         if os.name == "nt" and is_empty:
             path.rmdir()
 

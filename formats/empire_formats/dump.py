@@ -7,7 +7,7 @@ from typing import Any
 from construct import Adapter, Bytes, Struct
 
 from empire_formats import clock, names
-from empire_formats.editions import Edition, Files
+from empire_formats.editions import Files, SaveLayout
 from empire_formats.enums import Item, Status
 from empire_formats.records_2_2w import SECTOR_LETTERS
 from empire_formats.times import last_activity
@@ -79,7 +79,7 @@ def format_dumps(dumps: Iterable[Dump]) -> bytes:
     return b"".join(line + b"\n" for line in lines)
 
 
-def dump_game(files: Files, edition: Edition, country: int = 0) -> Dump:
+def dump_game(files: Files, edition: SaveLayout, country: int = 0) -> Dump:
     """A country's own sectors, or the whole world for a deity, counted from its capital as the game does."""
     world, viewer = edition.read_world(files), edition.read(files, names.COUNTRIES)[country]
     sectors, is_deity = edition.read(files, names.SECTORS), viewer.status == Status.DEITY

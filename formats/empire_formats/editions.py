@@ -21,7 +21,7 @@ _XMODEM_BLOCK = 128
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Edition:
+class SaveLayout:
     name: str
     world: type[Any]
     country: type[Any]
@@ -30,7 +30,7 @@ class Edition:
     sector_letters: str
 
     def __repr__(self) -> str:
-        return f"<Edition {self.name}>"
+        return f"<SaveLayout {self.name}>"
 
     def record_type(self, file_name: str) -> type[Any] | None:
         """The record that a file is a plain array of."""
@@ -70,10 +70,10 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-AMIGA_2_0 = Edition(
+AMIGA_2_0 = SaveLayout(
     "amiga-2.0", world.World, records.Country, records.Sector, records.News, enums.SECTOR_LETTERS
 )
-AMIGA_2_2W = Edition(
+AMIGA_2_2W = SaveLayout(
     "amiga-2.2w",
     records_2_2w.World,
     records_2_2w.Country,
@@ -92,7 +92,7 @@ COUNTERS = {
 }
 
 
-def detect_edition(files: Files) -> Edition:
+def detect_edition(files: Files) -> SaveLayout:
     """No file says which program wrote it, but the sizes of the world and of a country differ."""
     for file_name, count, block in (
         (names.WORLD, 1, 1),
@@ -135,7 +135,7 @@ def telegram_spans(data: bytes, end: int | None = None) -> Iterator[range]:
         start += head_size + length
 
 
-def live_end(files: Files, edition: Edition, file_name: str) -> int:
+def live_end(files: Files, edition: SaveLayout, file_name: str) -> int:
     """Where the telegrams in use end. Deleting them leaves their bytes in a country's file."""
     kind, country = split_numbered(file_name)
     codec = edition.country.codec

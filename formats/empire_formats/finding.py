@@ -89,8 +89,8 @@ def _game_folders(listing: Listing) -> list[_Folder]:
 
 
 def _no_game(listing: Listing) -> EmpireError:
-    if listing.damage:
-        return EmpireError("\n  ".join([f"no game can be read from {listing.label}:", *listing.damage[:10]]))
+    if causes := listing.unreadable + listing.damage:
+        return EmpireError("\n  ".join([f"no game can be read from {listing.label}:", *causes[:10]]))
     seen = [member for member in listing.members if not _is_clutter(member)]
     if any(usual_name(member.name) in names.REQUIRED for member in seen):
         return EmpireError(f"{listing.label}: expected {names.WORLD} beside the game's other files")

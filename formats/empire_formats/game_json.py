@@ -10,8 +10,8 @@ from empire_formats import names
 from empire_formats.destination import is_plain_name
 from empire_formats.editions import (
     EDITIONS,
-    Edition,
     Files,
+    SaveLayout,
     live_end,
     span_of,
     split_numbered,
@@ -52,11 +52,11 @@ _NOT_TEXT = re.compile(rb"[\0-\x06]")
 
 class JsonGame(NamedTuple):
     files: dict[str, bytes]
-    edition: Edition
+    edition: SaveLayout
     settings: Any
 
 
-def game_to_json(files: Files, edition: Edition, settings: dict[str, Any] | None = None) -> dict[str, Any]:
+def game_to_json(files: Files, edition: SaveLayout, settings: dict[str, Any] | None = None) -> dict[str, Any]:
     """A file that is not whole records goes under "files" as it is, like those that are not known."""
     document: dict[str, Any] = {"format": FORMAT, "version": VERSION, "layout": edition.name}
     if settings is not None:
@@ -104,7 +104,7 @@ def _show_power(data: bytes) -> dict[str, Any] | None:
     return record_json(PowerHead).show(data[:size]) | {"entries": entries}
 
 
-def _show_numbered(files: Files, edition: Edition, name: str) -> Any:
+def _show_numbered(files: Files, edition: SaveLayout, name: str) -> Any:
     data, kind = files[name], split_numbered(name)[0]
     if kind == "news":
         return _show_records(data, edition.news)
@@ -166,7 +166,7 @@ def _section(document: dict[str, Any], key: str, label: str) -> dict[str, Any]:
     return section
 
 
-def _take_tables(document: dict[str, Any], edition: Edition) -> dict[str, bytes]:
+def _take_tables(document: dict[str, Any], edition: SaveLayout) -> dict[str, bytes]:
     with inside("world"):
         files = {names.WORLD: record_json(edition.world).take(document["world"])}
     for key, name in TABLES.items():
@@ -198,7 +198,7 @@ def _take_records(
     return b"".join(records)
 
 
-def _take_numbered(files: dict[str, bytes], edition: Edition, name: str, content: Any) -> None:
+def _take_numbered(files: dict[str, bytes], edition: SaveLayout, name: str, content: Any) -> None:
     kind, country = split_numbered(name)
     if not kind:
         raise Wrong("a key that is a day's number, or a country's two digits", name.partition(".")[2])
@@ -228,7 +228,7 @@ def _take_telegrams(values: Any) -> list[bytes]:
 
 
 def _follow_edited_telegrams(
-    files: dict[str, bytes], edition: Edition, country: int, starts: list[int]
+    files: dict[str, bytes], edition: SaveLayout, country: int, starts: list[int]
 ) -> None:
     """A country's record has offsets into its telegrams, which an edit to their text moves."""
     data = bytearray(files.get(names.COUNTRIES, b""))

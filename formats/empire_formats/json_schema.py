@@ -1,7 +1,7 @@
 """The JSON Schema of our two kinds of document, derived from the layouts."""
 
 from empire_formats import dump_json, game_json
-from empire_formats.editions import EDITIONS, Edition
+from empire_formats.editions import EDITIONS, SaveLayout
 from empire_formats.json_values import HEX, LATIN_1, Schema, Time, object_schema, record_json
 from empire_formats.records import TELEGRAM_MAX, PowerEntry, PowerHead, TelegramHead
 
@@ -61,7 +61,7 @@ def _keyed(pattern: str, values: Schema) -> Schema:
     return {"type": "object", "propertyNames": {"pattern": pattern}, "additionalProperties": values}
 
 
-def _edition_schema(edition: Edition) -> Schema:
+def _edition_schema(edition: SaveLayout) -> Schema:
     sections: Schema = {"$schema": _TEXT, "settings": SETTINGS}
     for key, name in game_json.TABLES.items():
         label = {"at": _TEXT} if key == "sectors" else {"number": {"type": "integer"}}

@@ -10,7 +10,7 @@ from typing import Any
 from empire_formats import clock, names
 from empire_formats.dump import DEITY_LINE, PLAYER_LINE, Dump
 from empire_formats.dump_json import show_sector
-from empire_formats.editions import Edition, Files, fields_of
+from empire_formats.editions import Files, SaveLayout, fields_of
 from empire_formats.enums import Item
 from empire_formats.times import TIME_FIELDS
 
@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 _LEFT_OUT = re.compile(r"password|(fleets|realms|relations)\[")
 
 
-def game_table(files: Files, edition: Edition, table: str) -> bytes:
+def game_table(files: Files, edition: SaveLayout, table: str) -> bytes:
     record_type, columns = edition.record_type(TABLES[table]), edition.read_world(files).columns
     assert record_type is not None
     fields = [name for name in fields_of(record_type) if not _LEFT_OUT.match(name)]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from empire_formats import names
 from empire_formats.codec import Record
-from empire_formats.editions import Edition, Files, fields_of, live_end, split_numbered, telegram_spans
+from empire_formats.editions import Files, SaveLayout, fields_of, live_end, split_numbered, telegram_spans
 from empire_formats.errors import EmpireError
 from empire_formats.records import PowerHead, TelegramHead
 
@@ -17,12 +17,12 @@ _TIME = struct.Struct(">I")
 _OTHER_TIMES = 0xFFFFFFFF
 
 
-def day_length(files: Files, edition: Edition) -> int:
+def day_length(files: Files, edition: SaveLayout) -> int:
     """The seconds in one of this game's days."""
     return int(edition.read_world(files).seconds_per_etu) * names.ETUS_PER_DAY
 
 
-def last_activity(files: Files, edition: Edition) -> int:
+def last_activity(files: Files, edition: SaveLayout) -> int:
     """The latest time at which anything happened. A crash leaves the world's own record behind the rest."""
     return max(
         int(_TIME.unpack_from(data, offset)[0])
@@ -31,7 +31,7 @@ def last_activity(files: Files, edition: Edition) -> int:
     )
 
 
-def shift_days(files: Files, edition: Edition, days: int) -> dict[str, bytes]:
+def shift_days(files: Files, edition: SaveLayout, days: int) -> dict[str, bytes]:
     """The game moved by whole game days, with its news and propaganda files renamed to match."""
     seconds = days * day_length(files, edition)
     shifted = {}
@@ -55,7 +55,7 @@ def _renamed(name: str, days: int) -> str:
 
 
 def _time_offsets(
-    files: Files, edition: Edition, name: str, except_for: Collection[str] = ()
+    files: Files, edition: SaveLayout, name: str, except_for: Collection[str] = ()
 ) -> Iterator[int]:
     data = files[name]
     record_type: type[Record] | None = edition.record_type(name)

@@ -166,12 +166,14 @@ def write_zip(path, files):
     return path
 
 
-def stored_lha_member(name, data, claimed_size=None):
-    """An uncompressed file under a header of level 0."""
-    stored = name.encode("latin-1")
-    fields = struct.pack("<5sII4xBBB", b"-lh0-", len(data), claimed_size or len(data), 0x20, 0, len(stored))
+def stored_lha_member(name, data, method="-lh0-", packed=None, claimed_size=None):
+    """A file under a header of level 0, uncompressed unless it is also given `packed`."""
+    stored, packed = name.encode("latin-1"), packed or data
+    fields = struct.pack(
+        "<5sII4xBBB", method.encode(), len(packed), claimed_size or len(data), 0x20, 0, len(stored)
+    )
     header = fields + stored + struct.pack("<H", crc16(data))
-    return bytes([len(header), sum(header) % 256]) + header + data
+    return bytes([len(header), sum(header) % 256]) + header + packed
 
 
 def amitool(tool, *arguments):

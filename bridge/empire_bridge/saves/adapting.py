@@ -9,7 +9,7 @@ from empire_bridge.store import Settings
 from empire_bridge.store.passwords import make_up_password
 from empire_formats import clock, names, times
 from empire_formats.damage import fill_to_counters, forget_missing_telegrams
-from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, Edition, split_numbered
+from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, SaveLayout, split_numbered
 from empire_formats.errors import EmpireError
 from empire_formats.logins import log_everyone_off, restore_logins
 from empire_formats.translation import SetAside, to_2_0, to_2_2w
@@ -29,7 +29,7 @@ class Draft:
     """A game on its way to a destination, with an account of what was done to it."""
 
     files: dict[str, bytes]
-    edition: Edition
+    edition: SaveLayout
     settings: Settings
     is_from_amiga: bool
     notes: list[str] = field(default_factory=list)
@@ -84,7 +84,7 @@ def for_live_game(draft: Draft, time: TimeChoice, clear_passwords: bool) -> None
         )
 
 
-def for_amiga(draft: Draft, edition: Edition | None, time: TimeChoice) -> None:
+def for_amiga(draft: Draft, edition: SaveLayout | None, time: TimeChoice) -> None:
     """With no edition, the game goes back to the one that it came from."""
     _refuse_other_rules(draft)
     if draft.settings.fixes:
@@ -132,7 +132,7 @@ def _refuse_other_rules(draft: Draft) -> None:
         )
 
 
-def _change_layout(draft: Draft, edition: Edition) -> None:
+def _change_layout(draft: Draft, edition: SaveLayout) -> None:
     aside = SetAside.from_json(draft.extras[_SET_ASIDE]) if _SET_ASIDE in draft.extras else SetAside()
     if edition is AMIGA_2_2W and draft.edition is AMIGA_2_0:
         draft.files, lost = to_2_2w(draft.files, aside)

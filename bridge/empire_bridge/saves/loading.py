@@ -10,7 +10,7 @@ from empire_formats import damage, dump_json, game_json, names
 from empire_formats.capture import read_capture
 from empire_formats.containers import list_container, read_file
 from empire_formats.dump import Dump
-from empire_formats.editions import AMIGA_2_0, Edition, detect_edition
+from empire_formats.editions import AMIGA_2_0, SaveLayout, detect_edition
 from empire_formats.errors import EmpireError, reporting_os_errors
 from empire_formats.finding import FoundGame, find_game
 from empire_formats.json_text import looks_like_json, parse_json
@@ -33,7 +33,7 @@ class Save:
     """
 
     files: dict[str, bytes]
-    edition: Edition
+    edition: SaveLayout
     settings: Settings | None = None  # only a live game and its JSON have any
     origin: Path | None = None  # the live game, or the folder that the files are in
     notes: list[str] = field(default_factory=list)
@@ -109,7 +109,7 @@ def _load(path: Path, game: str | None, salvage: bool) -> Save | Capture:
 
 
 def _checked(
-    found: FoundGame, edition: Edition, label: str, salvage: bool, settings: Settings | None = None
+    found: FoundGame, edition: SaveLayout, label: str, salvage: bool, settings: Settings | None = None
 ) -> Save:
     # In a live game, and so in its JSON, the deity may have set a counter past the end of its file.
     counted, sector_types = settings is None, 0

@@ -6,7 +6,7 @@ one bad file must not hide the others.
 
 import struct
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from mmap import mmap
 from typing import Any
@@ -25,7 +25,7 @@ from amitools.fs.block.UserDirBlock import UserDirBlock
 from amitools.fs.FSError import NO_FREE_BLOCKS, FSError
 from amitools.fs.FSString import FSString
 
-from empire_formats.containers.member import FLOPPY_BYTES, DamagedMember, Listing, Member
+from empire_formats.containers.member import FLOPPY_BYTES, DamagedMember, Listing, Member, Unreadable
 from empire_formats.errors import EmpireError
 
 _FLOPPY_ROOTS = (880, 1760)
@@ -33,6 +33,7 @@ _LARGEST_SEARCHED = 3520  # the blocks of a high-density floppy
 _ENTRY_KINDS = {Block.ST_FILE: FileHeaderBlock, Block.ST_USERDIR: UserDirBlock}
 _OFS_HEADER_BYTES = 24
 _LONGEST_NAME = 30
+_MBR_TYPES = (0x76, 0x30)  # of a partition that holds a whole Amiga disk
 
 
 @dataclass
@@ -43,6 +44,7 @@ class _Device:
     start: int
     num_blocks: int
     block_bytes: int = 512
+    file_system: str = ""
 
     @property
     def block_longs(self) -> int:
@@ -65,14 +67,44 @@ def _is_sound(block: Any) -> bool:
 
 def list_disk(image: bytes | mmap, label: str) -> Listing:
     listing = Listing(label)
-    whole = _Device(image, 0, len(image) // 512)
-    if image[:3] == b"DOS":
-        _Volume(whole, listing).walk(())
-    else:
-        for name, device in _partitions(whole, listing):
-            if image[device.start : device.start + 3] == b"DOS":
-                _Volume(device, listing).walk((name,))
+    for path, device in _volumes(_Device(image, 0, len(image) // 512), listing):
+        if image[device.start : device.start + 3] == b"DOS":
+            _Volume(device, listing).walk(path)
+        elif not device.file_system.startswith("DOS"):  # else it was never formatted
+            listing.unreadable.append(
+                f"{': '.join([label, *path])} has the file system {device.file_system}, "
+                "which cannot be read; in an emulator, copy the game to a folder or an FFS disk"
+            )
     return listing
+
+
+def _volumes(whole: _Device, listing: Listing) -> Iterator[tuple[tuple[str, ...], _Device]]:
+    boot = whole.image[:512]
+    if boot[:3] in (b"DOS", b"PFS", b"PDS", b"SFS", b"AFS"):
+        yield (), replace(whole, file_system=_dos_type_name(boot[:4]))
+        return
+    disks = [whole]
+    if boot.endswith(b"\x55\xaa") and not _rigid_disk_block(whole):
+        entries = struct.iter_unpack("<4xB3xII", boot[446:510])
+        disks = [
+            _Device(whole.image, first * 512, count) for kind, first, count in entries if kind in _MBR_TYPES
+        ]
+        if not disks:
+            raise Unreadable(
+                f"{listing.label} has a PC's partition table (MBR) with no Amiga disk in it; "
+                "mount it, and give the folder or image that it holds"
+            )
+    for disk in disks:
+        for name, device in _partitions(disk, listing):
+            yield (name,), device
+
+
+def _dos_type_name(dos_type: bytes) -> str:
+    return "".join(chr(byte) if 0x20 < byte < 0x7F else str(byte) for byte in dos_type)
+
+
+def _rigid_disk_block(disk: _Device) -> Any:
+    return next(filter(_is_sound, (RDBlock(disk, number) for number in range(16))), None)
 
 
 def list_unmarked_floppy(image: bytes, label: str) -> Listing | None:
@@ -85,11 +117,10 @@ def list_unmarked_floppy(image: bytes, label: str) -> Listing | None:
 
 
 def _partitions(whole: _Device, listing: Listing) -> Iterator[tuple[str, _Device]]:
-    tables = (RDBlock(whole, number) for number in range(16))
-    table = next((table for table in tables if _is_sound(table)), None)
+    table = _rigid_disk_block(whole)
     if table is None or table.block_size < 256:
         raise EmpireError(f"{listing.label}: expected a sound partition table in the first 16 blocks")
-    whole = _Device(whole.image, 0, len(whole.image) // table.block_size, table.block_size)
+    whole = _Device(whole.image, whole.start, len(whole.image) // table.block_size, table.block_size)
     number, seen = table.part_list, set()
     while number != Block.no_blk and number not in seen:
         seen.add(number)
@@ -102,9 +133,10 @@ def _partitions(whole: _Device, listing: Listing) -> Iterator[tuple[str, _Device
         cylinder_bytes = shape.surfaces * shape.blk_per_trk * shape.block_size * 4
         block_bytes = shape.block_size * 4 * min(max(shape.sec_per_blk, 1), 64)
         blocks = (shape.high_cyl - shape.low_cyl + 1) * cylinder_bytes // block_bytes
+        start, file_system = whole.start + shape.low_cyl * cylinder_bytes, shape.dos_type.to_bytes(4)
         yield (
             str(partition.drv_name),
-            _Device(whole.image, shape.low_cyl * cylinder_bytes, blocks, block_bytes),
+            _Device(whole.image, start, blocks, block_bytes, _dos_type_name(file_system)),
         )
         number = partition.next
 

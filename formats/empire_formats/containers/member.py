@@ -10,6 +10,10 @@ from empire_formats.limits import MAX_DEPTH, MAX_ENTRIES, check_count
 FLOPPY_BYTES = 1760 * 512
 
 
+class Unreadable(EmpireError):
+    """Of a kind that is known, but cannot be read. The message says what to do instead."""
+
+
 class DamagedMember(EmpireError):
     """A file that its container cannot give back whole. `holes` are the unreadable spans of `data`."""
 
@@ -39,7 +43,11 @@ class Listing:
     members: list[Member] = field(default_factory=list)
     # Parts of the container's own directory that could not be read.
     damage: list[str] = field(default_factory=list)
+    # Sound parts that are of a kind that cannot be read. They are named if no game is found.
+    unreadable: list[str] = field(default_factory=list)
     entries_seen: int = 0
+    bytes_in_memory: int = 0
+    bytes_on_disk: int = 0
 
     def count_entry(self, depth: int) -> None:
         self.entries_seen += 1
