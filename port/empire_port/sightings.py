@@ -1,8 +1,9 @@
 """Sightings: the facts that a step's text has just shown its player, as typed values.
 
-A fact is what the screen said, at its precision, and a field that it did not give is None. So to merge a
-sighting into what was known, take each field that is not None. Places are absolute: give them out only
-through the country's `Vantage`. Goods are counted singly, never in bundles.
+A fact is what the screen said, at its precision, or what the player's order has just done to a sector or
+ship of their own. A field that was not given is None, so to merge a sighting into what was known, take each
+field that is not. Places are absolute: give them out only through the country's `Vantage`. Goods are counted
+singly, never in bundles.
 """
 
 from collections.abc import Iterator
@@ -84,7 +85,7 @@ class SeenRow(NamedTuple):
     row: int
     column: int
     letters: str
-    ours: str = ""  # the letters that this chart draws only for the player's own sectors
+    ours: bool | None = None  # True if only our own were drawn. A plain map draws abandoned ones alike.
 
     def sectors(self, columns: int) -> Iterator[SeenSector]:
         """What it says of each sector, on a world of that width."""
@@ -92,7 +93,7 @@ class SeenRow(NamedTuple):
             if letter == FOREIGN:
                 yield SeenSector(self.row, across % columns, ours=False)
             elif letter != UNSEEN and not letter.isupper():
-                yield SeenSector(self.row, across % columns, letter in self.ours or None, designation=letter)
+                yield SeenSector(self.row, across % columns, self.ours, designation=letter)
 
 
 class SeenShip(NamedTuple):
@@ -115,6 +116,13 @@ class SeenShip(NamedTuple):
     bars: int | None = None
     mobility: int | None = None
     sunk: bool | None = None
+
+
+class Whereabouts(NamedTuple):
+    """Where the convoy, fleet or squadron that is waiting for orders now is."""
+
+    row: int
+    column: int
 
 
 class OwnFigures(NamedTuple):
@@ -184,6 +192,7 @@ class Reason(StrEnum):
     NO_MOBILITY = "no mobility"
     NO_SECTORS = "no sectors matched"
     NO_POWER_REPORT = "no power report"
+    ALREADY_PLAYING = "already playing"  # and only that stood in the way; the subject is the country's number
     OTHER = "other"
 
 
@@ -197,6 +206,7 @@ Sighting = (
     | SeenSector
     | SeenRow
     | SeenShip
+    | Whereabouts
     | OwnFigures
     | Income
     | NationReport

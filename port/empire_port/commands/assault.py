@@ -13,7 +13,7 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo
 from empire_port.rules.weather import STORM, pressure_at
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
@@ -130,6 +130,8 @@ def send_boarders(player: Player, own_number: int, boarders: int, number: int, s
 
     if defenders == 0:
         player.say("assault.ship_taken", kind=kind, number=number)
+        seen.ship(player, number, sighted.type, ours=True)
+        seen.ship(player, number, sighted.type, owner=player.number, told=victim)
         boarders -= _take_prize(player, number, sighted, boarders)
         with game.ships.edit(own_number) as ship:
             ship.crew += boarders

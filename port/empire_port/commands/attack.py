@@ -11,7 +11,7 @@ from empire_port.rules.melee import Party, attacking_strength, marching_cost
 from empire_port.rules.sector_update import access_sector, update_sector
 from empire_port.rules.stock import set_stock, stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 
@@ -23,12 +23,14 @@ async def attack(player: Player) -> None:
     if problem := _problem(player, target.type, _update_own_sectors(player, sides)):
         player.complain(problem)
         return
+    military = stock(target, Item.MILITARY) // 10 * 10
+    seen.sector(player, position, target.type, efficiency=target.efficiency, military=military, rough=True)
     player.say(
         "attack.target",
         place=player.place(*position),
         efficiency=target.efficiency,
         kind=sector_name(target.type),
-        military=stock(target, Item.MILITARY) // 10 * 10,
+        military=military,
     )
     player.line.discard_rest()
 
@@ -84,6 +86,7 @@ async def _muster(player: Player, position: Position, target: SectorType) -> Par
     prompt = player.screen.take_pending() + player.text(
         "attack.how_many", military=soldiers, place=place, most=most
     )
+    seen.sector(player, position, ours=True, military=soldiers)
     return _march_out(player, position, await ask.quantity(player, prompt, most), cost)
 
 
@@ -104,6 +107,7 @@ def _march_out(player: Player, position: Position, wanted: int, cost: int) -> Pa
     if going and sector.type == SectorType.SANCTUARY:
         player.write("You are breaking sanctuary!!!\n")
         sector.type = SectorType.CAPITAL
+        seen.sector(player, position, sector.type)
         player.game.report(NewsType.BROKE_SANCTUARY, player.number)
     player.game.sectors[player.index(*position)] = sector
     return Party(going, attacking_strength(player.world, sector))
@@ -117,6 +121,7 @@ def _march_home(player: Player, position: Position, soldiers: int) -> None:
     if not is_deserted(sector):
         return
     player.say("war.sector_left_empty", place=player.place(*position))
+    seen.sector(player, position, owner=0)
     if count_own_sectors(player, -1).sector_count == 0:
         player.say("attack.nation_gone")
         set_own_status(player, Status.DEAD)

@@ -13,6 +13,8 @@ from empire_port.rules.numbering import take_number
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors
+from empire_port.sightings import Income
+from empire_port.state import seen
 from empire_port.state.cursor import Cursor
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Cancelled, Player
@@ -55,7 +57,7 @@ async def build(player: Player) -> None:
     order = _Order(player.line.position, player.line.rest)
     kinds: set[SectorType] = set()
     could_bridge, spent = False, 0
-    for row, column, _ in scan.each_sector(player, chosen):
+    async for row, column, _ in scan.each_sector(player, chosen):
         sector = update_sector(player, row, column)
         kinds.add(sector.type)
         with suppress(Cancelled):
@@ -70,6 +72,7 @@ async def build(player: Player) -> None:
         player.complain("insufficient money/production")
     elif total := spent if player.has(Fix.SHIP_PRICES) else u16(spent):
         player.write(f"That just cost you ${total}!\n")
+        player.see(Income(-total, "building"))
 
 
 @varies
@@ -99,19 +102,20 @@ async def _build_span(player: Player, order: _Order, row: int, column: int) -> i
     count_own_sectors(player, 1)
     add_money(player, player.number, -price)
     player.write(f"Bridge span built over {player.place(*place)}.\n")
+    seen.sector(player, place, SectorType.BRIDGE_SPAN, ours=True)
     return price
 
 
-async def _build_ship(player: Player, order: _Order, row: int, column: int, seen: Sector) -> int:
+async def _build_ship(player: Player, order: _Order, row: int, column: int, before: Sector) -> int:
     place = player.place(row, column)
-    question = player.text("ships.ask_kind", production=seen.production, place=place)
+    question = player.text("ships.ask_kind", production=before.production, place=place)
     letter = await order.letter(player, question, SHIP_LETTERS, "invalid ship type")
     kind = ShipType(SHIP_LETTERS.index(letter))
     production = player.world.ship_cost[kind]
     price, needed = building_price(player, kind)
     with player.game.sectors.edit(player.index(row, column)) as harbor:
         # The original keeps everyone else waiting for the answer. Here they play on, and may take the harbor.
-        if (harbor.type, harbor.owner) != (seen.type, seen.owner):
+        if (harbor.type, harbor.owner) != (before.type, before.owner):
             raise player.refuse(player.text("ships.harbor_lost", place=place))
         if production > harbor.production:
             raise player.refuse("insufficient production units")
@@ -123,6 +127,7 @@ async def _build_ship(player: Player, order: _Order, row: int, column: int, seen
     number = take_number(player, "next_ship")
     player.game.ships[number] = new_ship(player, kind, *absolute(player, row, column))
     player.write(f"Built {ship_name(kind)} number {number} at {place}.\n")
+    seen.ship(player, number, kind, (row, column), ours=True)
     return price
 
 

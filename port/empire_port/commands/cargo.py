@@ -21,6 +21,7 @@ from empire_port.rules.stock import (
     stock,
 )
 from empire_port.rules.territory import count_own_sectors, is_deserted
+from empire_port.sightings import SeenSector
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import item_name, ship_name
 from empire_port.state.variants import varies
@@ -120,6 +121,7 @@ def _give_up_harbor(player: Player, index: int, owner: int) -> None:
     if owner == player.number:
         # The stored record has not yet paid for this command, which so becomes free.
         player.country = country
+        player.see(SeenSector(*divmod(index, player.world.columns), ours=False, owner=0))
     if country.sector_count:
         return
     if owner == player.number:

@@ -1,5 +1,6 @@
 """census, enumerate and dump."""
 
+from collections.abc import Sequence
 from operator import mul
 
 from empire_formats.clock import format_time
@@ -8,11 +9,15 @@ from empire_formats.records import NO_DEFENDER, Sector
 from empire_port.arithmetic import u8, u16
 from empire_port.dialogue import scan
 from empire_port.rules.stock import bundle_size
+from empire_port.sightings import NO_ROUTE, Reason, SeenSector
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter
 
 _HEADING = "  cmsgpob des eff min gold mob civl mil   sh  gun  pl  ore bar prod\n"
 _DIRECTION_DIGITS = b"01234567".ljust(256)
+_ROUTES = bytes(min(direction, NO_ROUTE) for direction in range(256))
+_NO_ROUTES = bytes([NO_ROUTE] * len(Item))
+_NOT_GIVEN = (None,) * len(Item)
 _EXCHANGE = SectorType.EXCHANGE
 _BULK_STORES = {
     designation: sizes
@@ -33,33 +38,84 @@ async def census(player: Player) -> None:
     heading = " # " + _HEADING if is_deity else _HEADING
     player.write(heading + "-" * (len(heading) - 1) + "\n")
     count = 0
-    for row, column, sector in scan.each_sector(player, chosen):
+    async for row, column, sector in scan.each_sector(player, chosen):
         count += 1
         line = _census_line(sector, player.place(row, column))
         player.write(_OWNERS[sector.owner] + line if is_deity else line)
+        player.sightings.append(listed(player, row, column, sector, _routes(sector)))
     if u16(count):
         player.write("\n")
     else:
-        player.complain("no sectors matched")
+        player.complain("no sectors matched", Reason.NO_SECTORS)
 
 
 async def enumerate_sectors(player: Player) -> None:
     chosen = await scan.ask_sectors(player, player.text("sectors.which_to_count"))
-    count = u16(sum(1 for _ in scan.each_sector(player, chosen)))
+    count = u16(len([1 async for _ in scan.each_sector(player, chosen)]))
     player.write(f"{1 if count == _SINGLE_SECTOR else count} sectors matched.\n")
 
 
 async def dump(player: Player) -> None:
     chosen = await scan.ask_sectors(player, "Sectors to dump? ")
     player.write(format_time(player.request_time) + "\n")
-    for row, column, sector in scan.each_sector(player, chosen):
+    async for row, column, sector in scan.each_sector(player, chosen):
         player.write(_dump_line(player, row, column, sector))
+        player.sightings.append(dumped(player, row, column, sector))
 
 
 def quantities(sector: Sector) -> list[int]:
     """How much there is of each item."""
     sizes = _BULK_STORES.get(sector.type)
     return list(map(mul, sector.bundles, sizes)) if sizes else sector.bundles
+
+
+def listed(
+    player: Player,
+    row: int,
+    column: int,
+    sector: Sector,
+    routes: Sequence[int | None],
+    thresholds: Sequence[int | None] = _NOT_GIVEN,
+    *,
+    shows_owner: bool = True,
+) -> SeenSector:
+    """All that a line of a census or a dump says."""
+    owner = sector.owner if shows_owner else None
+    return SeenSector._make(
+        (
+            *player.absolute(row, column),
+            None if owner is None else owner == player.number != 0,
+            owner,
+            sector_letter(sector.type),
+            False,
+            sector.efficiency,
+            sector.iron,
+            sector.gold,
+            sector.mobility,
+            sector.production,
+            *quantities(sector),
+            sector.price != 0,
+            sector.checkpoint != 0,
+            sector.defender != NO_DEFENDER,
+            *routes,
+            *thresholds,
+        )
+    )
+
+
+def dumped(player: Player, row: int, column: int, sector: Sector) -> SeenSector:
+    return listed(player, row, column, sector, _routes(sector), _thresholds(sector))
+
+
+def _routes(sector: Sector) -> bytes:
+    return _NO_ROUTES if sector.type == _EXCHANGE else bytes(sector.direction).translate(_ROUTES)
+
+
+def _thresholds(sector: Sector) -> Sequence[int | None]:
+    if sector.type == _EXCHANGE:  # which keeps its prices there
+        return _NOT_GIVEN
+    sizes = _BULK_STORES.get(sector.type)
+    return list(map(mul, sector.threshold, sizes)) if sizes else sector.threshold
 
 
 def _census_line(sector: Sector, place: str) -> str:

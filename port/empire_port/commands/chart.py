@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from empire_port.arithmetic import divide, remainder, s16, u8
 from empire_port.dialogue.parse import Box
+from empire_port.state import seen
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
 
 
 class Chart:
@@ -25,16 +27,32 @@ class Chart:
     def row_end(self, row: int) -> str:
         return f"{self._gap}{self.row_start(row)}\n"
 
-    def draw(self, cells: Callable[[int], str], *, interruptible: bool = True) -> None:
+    async def draw(self, cells: Callable[[int], str], *, interruptible: bool = True) -> None:
         """`cells` gives the inside of one row."""
         player = self._player
         player.write(self.ruler + "\n")
-        for row in self.rows:
+        async for row in Sliced(player, self.rows, len(self.columns)):
             label = self.row_start(row)
             player.write(f"{label}{cells(row)}{self._gap}{label}\n")
             if interruptible and player.interrupted():
                 return
         player.write("\n" + self.ruler)
+
+    async def draw_sectors(
+        self,
+        letters: Callable[[int], str],
+        *,
+        interruptible: bool = True,
+        mountain: str = " ^",
+        empty: str = "",
+    ) -> None:
+        """`letters` gives one for each sector of a row, and `empty` stands for a row of none."""
+
+        def cells(row: int) -> str:
+            seen.row(self._player, (row, self.columns.start), drawn := letters(row))
+            return (self._gap + self._gap.join(drawn)).replace(" ^", mountain) if drawn else empty
+
+        await self.draw(cells, interruptible=interruptible)
 
 
 def square_around(row: int, column: int, reach: int) -> Box:

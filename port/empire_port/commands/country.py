@@ -10,6 +10,7 @@ from empire_port.commands.sectors import describe_realm
 from empire_port.dialogue import ask
 from empire_port.rules.plague import plague_factor
 from empire_port.rules.transport import country_technology_factor
+from empire_port.sightings import NationReport, OwnFigures, SeenCountry, SeenRelation
 from empire_port.state import post
 from empire_port.state.player import Player
 from empire_port.state.variants import varies
@@ -42,16 +43,18 @@ def list_countries(player: Player) -> None:
         numbers.sort(key=lambda number: (player.game.countries[number].name.translate(_CAPITALS), -number))
     if shows_vacancies or not player.interrupted():
         for number in numbers:
-            player.write((f"{number:2} " if is_numbered else "") + _listing(player, number))
+            player.write((f"{number:2} " if is_numbered else "") + _listing(player, number, is_numbered))
     player.write("\n")
 
 
-def _listing(player: Player, number: int) -> str:
+def _listing(player: Player, number: int, is_numbered: bool) -> str:
     country = player.game.countries[number]
     if country.status == Status.IDLE and not player.is_deity:
         return ""
     seen = "   currently logged on  " if country.logged_on else format_time(country.last_on)
     status = _STATUSES[country.status]
+    shown_number = number if is_numbered else None
+    player.see(SeenCountry(country.name, status.lower(), country.btus, country.logged_on, shown_number))
     return f"{seen} [{s32(country.minutes_left):4}] [{country.btus:3}]   {status:9} {country.name}\n"
 
 
@@ -69,6 +72,8 @@ def nation(player: Player) -> None:
         f"{plague_line(player)}"
         f"Realms: {'        '.join(pairs)}\n"
     )
+    player.see(NationReport(own.name, own.sector_count, own.money, own.technology, own.research))
+    player.see(OwnFigures(money=own.money))
     _list_relations(player)
 
 
@@ -90,6 +95,7 @@ def _list_relations(player: Player) -> None:
         ):
             if relation in _RELATIONS:
                 lines += f"{first.name} is {_RELATIONS[relation]} with {second.name}.\n"
+                player.see(SeenRelation(number, other.name, _RELATIONS[relation], theirs=first is other))
     if lines:
         player.write(lines + "\n")
 

@@ -7,6 +7,8 @@ from empire_port.dialogue import ask, scan
 from empire_port.rules.geography import absolute
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import set_stock, sink_span, stock
+from empire_port.sightings import Reason
+from empire_port.state import seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 
@@ -24,10 +26,10 @@ async def designate(player: Player) -> None:
         player.complain(player.text("sectors.deity_made"))
         return
     if not pay_to_designate(player, designation):
-        player.say("frame.too_few_btus")
+        player.lacks_btus()
         return
     count = 0
-    for row, column, sector in scan.each_sector(player, chosen):
+    async for row, column, sector in scan.each_sector(player, chosen):
         count += 1
         if player.is_deity:
             _redesignate(player, row, column, sector, designation)
@@ -38,7 +40,7 @@ async def designate(player: Player) -> None:
         else:
             _redesignate(player, row, column, sector, designation)
     if u16(count) == 0:
-        player.complain("no sectors matched")
+        player.complain("no sectors matched", Reason.NO_SECTORS)
     elif not chosen.is_single:
         player.write(f"{u16(count)} sectors designated\n")
 
@@ -90,6 +92,7 @@ def _redesignate(player: Player, row: int, column: int, before: Sector, designat
     sector.type = designation
     _restock_as_before_update(sector, before)
     player.game.sectors[player.index(row, column)] = sector
+    seen.sector(player, (row, column), designation, efficiency=0 if changes else None)
 
     if changes and before.type == SectorType.BRIDGE_HEAD:
         collapse_spans(player, row, column)

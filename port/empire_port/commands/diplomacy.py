@@ -2,9 +2,11 @@
 
 from empire_formats.enums import NewsType, Relation
 from empire_port.dialogue import ask
+from empire_port.sightings import SeenRelation
 from empire_port.state.player import Player
 
 _RELATIONS = {"neutrality": Relation.NEUTRAL, "alliance": Relation.ALLIED, "war": Relation.WAR}
+_STANCES = {Relation.NEUTRAL: "neutral", Relation.ALLIED: "allied", Relation.WAR: "at war"}
 _DECLARATIONS = {
     Relation.NEUTRAL: NewsType.DECLARED_NEUTRALITY,
     Relation.ALLIED: NewsType.DECLARED_ALLIANCE,
@@ -22,4 +24,5 @@ async def declare(player: Player) -> None:
         player.game.report(disavowal, player.number, other)
     with player.game.countries.edit(player.number) as country:
         country.relations[other] = player.country.relations[other] = relation
+    player.see(SeenRelation(other, player.game.countries[other].name, _STANCES[relation]))
     player.game.report(_DECLARATIONS[relation], player.number, other)

@@ -11,17 +11,18 @@ from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.numbering import take_number
 from empire_port.rules.ship_update import access_ship, update_ship
+from empire_port.state import seen
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
 
 
-def ships(player: Player) -> None:
+async def ships(player: Player) -> None:
     chosen = scan.Ships(None, ()) if player.line.at_end else scan.read_ships(player)
     axes = "c,r" if player.rules.columns_first else "r,c"
     player.write(f"  #   type         {axes}    f  eff   tl c/m  sh gun pln ore bars  mu\n{'-' * 66}\n")
     found = False
-    for number, ship in scan.each_ship(player, chosen):
+    async for number, ship in scan.each_ship(player, chosen):
         found = True
         _list_ship(player, number, update_ship(player, number) if ship.owner == player.number else ship)
     if found:
@@ -34,6 +35,7 @@ def _list_ship(player: Player, number: int, ship: Ship) -> None:
     """A star marks the deity's ships, which wrecks are."""
     mark = "*" if player.game.countries[ship.owner].status == Status.DEITY else " "
     first, second = player.place(*relative(player.world, player.country, ship.row, ship.column)).split(",")
+    seen.listed_ship(player, number, ship, fleet=ship.fleet, technology=ship.technology, sunk=not ship.owner)
     player.write(
         f"{number:3}{mark}{ship_name(ship.type):12}{first:>4},{second:4} {ship.fleet}{ship.efficiency:4}%"
         f"{ship.technology:5}{ship.crew:4}{ship.shells:4}{ship.guns:4}{ship.planes:4}{ship.ore:4}"
@@ -46,16 +48,16 @@ async def fleet(player: Player) -> None:
     letter = await ask.letter(player, "Display which fleet? ", letters, "illegal fleet character")
     player.line.skip_blanks()
     if not player.line.at_end:
-        _assign(player, letter, scan.read_ships(player))
+        await _assign(player, letter, scan.read_ships(player))
     elif letter == UNASSIGNED:
-        _show_unassigned(player)
+        await _show_unassigned(player)
     else:
         _show_fleet(player, letter)
 
 
-def _show_unassigned(player: Player) -> None:
-    everyone = ((number, player.game.ships[number]) for number in range(player.world.next_ship))
-    numbers = [number for number, ship in everyone if (ship.owner, ship.fleet) == (player.number, UNASSIGNED)]
+async def _show_unassigned(player: Player) -> None:
+    loose = player.number, UNASSIGNED
+    numbers = [number async for number, ship in scan.all_ships(player) if (ship.owner, ship.fleet) == loose]
     if numbers:
         player.say("ships.unassigned", ships="/".join(map(str, numbers)))
     else:
@@ -72,13 +74,13 @@ def _show_fleet(player: Player, letter: str) -> None:
         player.say("ships.empty_fleet", fleet=letter)
 
 
-def _assign(player: Player, letter: str, chosen: scan.Ships) -> None:
+async def _assign(player: Player, letter: str, chosen: scan.Ships) -> None:
     if letter != UNASSIGNED and fleet_number(player.country, letter) == NO_FLEET:
         form_fleet(player, letter)
     found = False
-    for number, seen in scan.each_ship(player, chosen):
+    async for number, listed in scan.each_ship(player, chosen):
         found = True
-        if seen.owner == player.number:
+        if listed.owner == player.number:
             ship = update_ship(player, number)
             remove_from_fleet(player, player.number, number, ship)
             if letter != UNASSIGNED:

@@ -17,6 +17,7 @@ from empire_port.rules.geography import absolute
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.travel import cost_in_weather, tenths_rounded_up, weather_at
 from empire_port.rules.weather import HURRICANE
+from empire_port.state import seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 from empire_port.state.variants import varies
@@ -38,6 +39,7 @@ class _Flight:
 
     def prompt(self) -> str:
         squadron = self.squadron
+        seen.whereabouts(self.player, squadron.position)
         fuel, place = f"{squadron.fuel // 10}.{squadron.fuel % 10}", self.player.place(*squadron.position)
         return f"<{fuel}:{squadron.planes}:{squadron.bombs}:{place}> "
 
@@ -64,8 +66,9 @@ class _Flight:
         player, position = self.player, self.squadron.position
         self._face_flak()
         sector = player.game.sectors[player.index(*position)]
-        seen = f"{sector.efficiency // 10 * 10}% {sector_name(sector.type)}"
-        player.write(f"Current sector: {player.place(*position)}: {seen}\n")
+        efficiency = sector.efficiency // 10 * 10
+        player.write(f"Current sector: {player.place(*position)}: {efficiency}% {sector_name(sector.type)}\n")
+        seen.sector(player, position, sector.type, efficiency=efficiency, rough=True)
 
     async def _bomb(self) -> None:
         player, squadron = self.player, self.squadron

@@ -17,6 +17,7 @@ from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
 from empire_port.rules.transport import country_technology_factor
+from empire_port.state import seen
 from empire_port.state.player import Cancelled, Player
 
 
@@ -142,6 +143,7 @@ def _force_still_there(player: Player, planes: int, bombs: int, hangar: _Hangar)
 
 def _count_desertion(player: Player, position: Position) -> None:
     player.say("war.sector_left_empty", place=player.place(*position))
+    seen.sector(player, position, owner=0)
     country = count_own_sectors(player, -1)
     if country.sector_count == 0:
         set_own_status(player, Status.RESIGNED)

@@ -21,7 +21,7 @@ _REACH_PER_POINT = 70  # thousandths of a sector, for each point of efficiency
 async def weather(player: Player) -> None:
     box = scan.check_size(player, await ask.box(player, "Enter region to map: "))
     chart, world = Chart(player, box), player.world
-    chart.draw(lambda row: "".join([_reading(player, world, row, column) for column in chart.columns]))
+    await chart.draw(lambda row: "".join([_reading(player, world, row, column) for column in chart.columns]))
     _name_centres(player, world)
 
 
@@ -42,7 +42,9 @@ async def forecast(player: Player) -> None:
         is_in_range = squared_distance(future, row, column, *station) <= reach * reach // 1_000_000
         return _reading(player, future, row, column) if is_in_range else "  "
 
-    chart.draw(lambda row: "".join([cell(row, column) for column in chart.columns]), interruptible=False)
+    await chart.draw(
+        lambda row: "".join([cell(row, column) for column in chart.columns]), interruptible=False
+    )
     _name_centres(player, future)
 
 

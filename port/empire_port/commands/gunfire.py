@@ -17,7 +17,7 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship, update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, stock
 from empire_port.rules.transport import country_technology_factor, technology_factor
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import ship_name
 
@@ -173,6 +173,7 @@ def _shoot(player: Player, battery: _Battery) -> int:
 async def _fire_at_ship(player: Player, battery: _Battery, number: int) -> None:
     sighted = player.game.ships[number]
     if sighted.owner == 0:
+        seen.ship(player, number, sunk=True)
         raise _give_up(player, player.text("fire.already_sunk", number=number))
     await _take_aim(player, battery, _position_of(player, sighted))
     if (enemy := access_ship(player, number).owner) == 0:
@@ -205,6 +206,7 @@ def _face_navy(player: Player, battery: _Battery, enemy: int) -> None:
         )
         place = player.place(*position)
         player.say("fire.ship_answers", kind=ship_name(ship.type), number=number, place=place, damage=damage)
+        seen.ship(player, number, ship.type, position)
         destroyed = battery.suffer(damage, enemy)
         player.game.report(NewsType.FIRED_BACK, enemy, player.number)
         if destroyed:

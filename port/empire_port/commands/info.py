@@ -4,6 +4,7 @@ from empire_formats.clock import format_time
 from empire_port.commands.deity import factors
 from empire_port.commands.deity.form import Form
 from empire_port.dialogue import parse
+from empire_port.sightings import WorldReport
 from empire_port.state.player import Player
 
 
@@ -24,6 +25,8 @@ def _show_summary(player: Player) -> None:
     player.say("deity.country_count", count=world.country_count, most=world.max_countries)
     player.say("deity.connect_time", minutes=world.max_minutes)
     player.say("deity.etu", seconds=world.seconds_per_etu)
+    counts = world.country_count, world.max_countries
+    player.see(WorldReport(world.rows, world.columns, *counts, world.max_minutes, world.seconds_per_etu))
     player.say(
         "deity.counters",
         loans=world.next_loan,

@@ -23,7 +23,7 @@ from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, cargo, 
 from empire_port.rules.territory import hand_over
 from empire_port.rules.transport import country_technology_factor
 from empire_port.rules.travel import weather_at
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 
@@ -56,6 +56,7 @@ def tell_owner(
     place, kind = player.place(*as_seen_by(player, owner, *position)), sector_name(sector.type)
     notice = player.text(message, planes=planes, country=player.country.name, kind=kind, place=place)
     post.notify(player, owner, notice)
+    seen.sector(player, position, sector.type, ours=True, told=owner)
 
 
 async def _choose_carrier(player: Player, position: Position) -> int | None:
@@ -133,6 +134,7 @@ def _land_on_ground(player: Player, squadron: Squadron, sector: Sector) -> None:
 def _count_landing_ground(player: Player, position: Position) -> None:
     """This revives a country that flew away from its last sector. It makes a mortal of the deity, too."""
     player.say("war.sector_taken", place=player.place(*position))
+    seen.sector(player, position, ours=True)
     with player.game.countries.edit(player.number) as country:
         country.sector_count += 1
         country.status = Status.ACTIVE

@@ -11,7 +11,7 @@ from empire_port.rules.numbering import take_number
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors, hand_over
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.variants import varies
 
@@ -182,6 +182,8 @@ async def collect(player: Player) -> None:
     if value <= owed:
         hand_over(sector, player.number, sector.last_update)
         player.game.sectors[player.index(*place)] = sector
+        seen.sector(player, place, ours=True)
+        seen.sector(player, place, owner=player.number, told=debtor)
         _count_seizure(player, debtor)
         _credit_seizure(player, number, debtor, place, value, owed)
 

@@ -5,12 +5,13 @@ from empire_formats.records import Ship
 from empire_formats.world import World
 from empire_port.arithmetic import divide, s16, u16, u32
 from empire_port.commands.mooring import own_ship
-from empire_port.dialogue import ask
+from empire_port.dialogue import ask, scan
 from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import DIRECTIONS, absolute, relative, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.weather import STORM, pressure_at
+from empire_port.state import seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name, ship_name
 from empire_port.state.variants import varies
@@ -28,13 +29,13 @@ async def lookout(player: Player) -> None:
             sight = u16(player.world.ship_lookout_range[ship.type] * ship.efficiency)
             place = relative(player.world, player.country, ship.row, ship.column)
             look_at_land(player, place)
-            _look_for_ships(player, place, sight, has_sonar=ship.type in _HAVE_SONAR)
+            await _look_for_ships(player, place, sight, has_sonar=ship.type in _HAVE_SONAR)
     elif player.game.sectors[player.index(*post)].owner != player.number:
         player.complain(player.text("war.not_your_sector"))
     else:
         sight = access_sector(player, *post).efficiency * _RANGE_FROM_LAND
         look_overland(player, post)
-        _look_for_ships(player, post, sight, has_sonar=False)
+        await _look_for_ships(player, post, sight, has_sonar=False)
 
 
 @varies
@@ -57,27 +58,28 @@ def look_at_land(player: Player, post: Position) -> None:
             _show_land(player, s16(post.row + down), s16(post.column + across))
 
 
-def _look_for_ships(player: Player, post: Position, sight: int, *, has_sonar: bool) -> None:
+async def _look_for_ships(player: Player, post: Position, sight: int, *, has_sonar: bool) -> None:
     world = player.world
-    for number in range(world.next_ship):
-        ship = player.game.ships[number]
+    async for number, ship in scan.all_ships(player):
         if not ship.owner:
             continue
         row, column = relative(world, player.country, ship.row, ship.column)
         place = Position(_toward(row, post.row, world.rows), _toward(column, post.column, world.columns))
         reach = squared_sighting_distance(world, sight, ship, has_sonar=has_sonar)
         if squared_distance(world, *place, *post) < reach:
-            player.write(f"{_describe(player, number, ship)} at {player.place(*place)}\n")
+            _show_ship(player, number, ship, place)
 
 
 def _show_land(player: Player, row: int, column: int) -> None:
     sector = player.game.sectors[player.index(row, column)]
     if sector.owner not in (0, player.number):
+        efficiency = sector.efficiency // 10 * 10
+        seen.sector(player, (row, column), sector.type, owner=sector.owner, efficiency=efficiency, rough=True)
         player.say(
             "undersea.land_seen",
             name=player.game.countries[sector.owner].name,
             place=player.place(row, column),
-            efficiency=sector.efficiency // 10 * 10,
+            efficiency=efficiency,
             kind=sector_name(sector.type),
         )
 
@@ -89,8 +91,12 @@ def _toward(coordinate: int, post: int, size: int) -> int:
     return coordinate + size if coordinate <= s16(post - size // 2) else coordinate
 
 
-def _describe(player: Player, number: int, ship: Ship) -> str:
+def _show_ship(player: Player, number: int, ship: Ship, place: Position) -> None:
     if ship.type == ShipType.SUBMARINE:
-        return "Snorkel"
-    owner = player.game.countries[ship.owner].name
-    return f"{owner} {ship_name(ship.type)} #{number} ({ship.efficiency // 10 * 10}% efficient)"
+        description = "Snorkel"
+        seen.ship(player, None, ship.type, place)
+    else:
+        flag, efficiency = player.game.countries[ship.owner].name, ship.efficiency // 10 * 10
+        description = f"{flag} {ship_name(ship.type)} #{number} ({efficiency}% efficient)"
+        seen.ship(player, number, ship.type, place, owner=ship.owner, efficiency=efficiency, rough=True)
+    player.write(f"{description} at {player.place(*place)}\n")

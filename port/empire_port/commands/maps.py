@@ -9,7 +9,10 @@ from empire_port.commands.chart import Chart
 from empire_port.dialogue import ask, scan
 from empire_port.dialogue.conditions import Conditions, sector_matches
 from empire_port.dialogue.parse import Box
+from empire_port.sightings import GOODS
+from empire_port.state import seen
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
 from empire_port.state.terms import sector_letter
 
 _WIDEST_MAP = 516
@@ -31,41 +34,48 @@ async def draw_map(player: Player) -> None:
         raise player.refuse(player.text("maps.bad_option"))
     gap = "" if option else " "
     if conditions:
-        _draw_matching(player, Chart(player, box, gap=gap), conditions, gap)
+        await _draw_matching(player, Chart(player, box, gap=gap), conditions, gap)
         return
     box = box._replace(right=min(box.right, box.left + _WIDEST_MAP - 1))
     lines = _visible_rows(player, box)
-    Chart(player, box, gap=gap).draw(lambda row: gap + gap.join(next(lines)))
+    await Chart(player, box, gap=gap).draw_sectors(lambda row: next(lines), empty=gap)
 
 
 async def route(player: Player) -> None:
     item = await ask.item(player, player.text("maps.which_goods"))
     player.line.skip_blanks()
     box = scan.check_size(player, await ask.box(player, player.text("maps.which_routes")))
-    chart = Chart(player, box, margin=" ")
+    chart, ours = Chart(player, box, margin=" "), None if player.is_deity else True
 
     def cell(row: int, column: int) -> str:
         sector = player.game.sectors[player.index(row, column)]
         if sector.owner != player.number and not player.is_deity:
             return "   "
-        return _ARROWS[min(sector.direction[item], NO_DELIVERY)].format(sector_letter(sector.type))
+        direction = min(sector.direction[item], NO_DELIVERY)
+        seen.sector(player, (row, column), sector.type, **{f"{GOODS[item]}_route": direction}, ours=ours)
+        return _ARROWS[direction].format(sector_letter(sector.type))
 
-    chart.draw(lambda row: " " + "".join([cell(row, column) for column in chart.columns]))
+    await chart.draw(lambda row: " " + "".join([cell(row, column) for column in chart.columns]))
 
 
-def _draw_matching(player: Player, chart: Chart, conditions: Conditions, gap: str) -> None:
+async def _draw_matching(player: Player, chart: Chart, conditions: Conditions, gap: str) -> None:
     """With conditions, a map shows only the player's own sectors."""
     letters = _FOR_DEITY if player.is_deity else _PLAIN
     player.write(chart.ruler + "\n")
-    for row in chart.rows:
+    async for row in Sliced(player, chart.rows, len(chart.columns)):
         player.write(chart.row_start(row))
+        drawn, is_stopped = "", False
         for column in chart.columns:
             sector = player.game.sectors[player.index(row, column)]
             is_known = sector.owner == player.number or player.is_deity
             is_shown = is_known and sector_matches(player, conditions, sector)
-            player.write(gap + (letters[sector.type] if is_shown else " "))
-            if player.interrupted():
-                return
+            drawn += letters[sector.type] if is_shown else " "
+            player.write(gap + drawn[-1])
+            if is_stopped := player.interrupted():
+                break
+        seen.row(player, (row, chart.columns.start), drawn, ours=None if player.is_deity else True)
+        if is_stopped:
+            return
         player.write(chart.row_end(row))
     player.write("\n" + chart.ruler)
 
@@ -80,10 +90,10 @@ def _visible_rows(player: Player, box: Box) -> Iterator[str]:
         # The whole box is one number, with a byte for each sector, so that all are decided at once.
         held = _where(owners, player.number)
         beside = held | held << 8 | held >> 8
-        seen = beside | beside << 8 * width | beside >> 8 * width
+        in_view = beside | beside << 8 * width | beside >> 8 * width
         plain, foreign = (int.from_bytes(types.translate(each.encode())) for each in (_PLAIN, _FOREIGN))
         letters = _choose(held | _where(owners, 0), plain, foreign)
-        drawn = _choose(seen, letters, int.from_bytes(b" " * len(types))).to_bytes(len(types))
+        drawn = _choose(in_view, letters, int.from_bytes(b" " * len(types))).to_bytes(len(types))
     text = drawn.decode()
     return (text[start + 1 : start + width - 1] for start in range(width, len(text) - width, width))
 

@@ -23,6 +23,8 @@ from empire_port.rules.stock import (
 from empire_port.rules.territory import count_own_sectors, hand_over, is_deserted, set_own_status
 from empire_port.rules.transport import load_cost
 from empire_port.rules.travel import overland_cost, weather_at
+from empire_port.sightings import Reason
+from empire_port.state import seen
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import item_name, sector_name
@@ -47,6 +49,7 @@ class _Convoy:
     drowned: bool = False
 
     def prompt(self) -> str:
+        seen.whereabouts(self.player, self.position)
         return f"<{self.mobility // 10}.{self.mobility % 10}:{self.player.place(*self.position)}> "
 
     async def step(self) -> Next:
@@ -56,6 +59,7 @@ class _Convoy:
         if take_order(player.line, VIEW):
             here = player.game.sectors[player.index(*self.position)]
             player.write(f"Current sector: {player.place(*self.position)}: {sector_name(here.type)}\n")
+            seen.sector(player, self.position, here.type)
             return Next.STEP
         if (heading := read_heading(player, player.line)) is None:
             return Next.ASK
@@ -64,7 +68,7 @@ class _Convoy:
         sector = access_sector(player, *ahead)
         cost = overland_cost(player, sector, weather_at(player, ahead), heading.cost(self.cost * 10))
         if cost > self.mobility:
-            player.complain("insufficient mobility")
+            player.complain("insufficient mobility", Reason.NO_MOBILITY)
             return Next.ASK
         if not await _may_enter(player, ahead, sector):
             return Next.ASK
@@ -145,8 +149,11 @@ def _set_out(player: Player, start: Position, kind: SectorType, item: Item, quan
         deserted = is_deserted(source) and source.owner == player.number
         if deserted:
             abandon(source)
+    if kind == SectorType.SANCTUARY:
+        seen.sector(player, start, SectorType.CAPITAL)
     if deserted:
         player.say("move.deserting", place=player.place(*start))
+        seen.sector(player, start, owner=0)
         count_own_sectors(player, -1)
     cost = u16(load_cost(player.world, kind, item, quantity) * 10)
     return _Convoy(player, item, quantity, start, mobility * 10, cost, deserted)
@@ -169,6 +176,7 @@ async def _may_enter(player: Player, position: Position, sector: Sector) -> bool
     if sector.type in _OPEN_TO_ALL:
         return True
     player.say("move.foreign_sector", place=player.place(*position))
+    seen.sector(player, position, ours=False)
     return False
 
 
@@ -183,6 +191,7 @@ def _drown(convoy: _Convoy) -> int:
     message = "move.drowned" if convoy.item in _PEOPLE else "move.dumped"
     place = player.place(*convoy.position)
     player.say(message, quantity=convoy.quantity, item=item_name(convoy.item), place=place)
+    seen.sector(player, convoy.position, SectorType.SEA)
     return 0
 
 
@@ -193,6 +202,7 @@ def _unload(convoy: _Convoy) -> int:
         settles = sector.owner == 0 and item in _PEOPLE
         if settles:
             player.say("war.sector_taken", place=player.place(*convoy.position))
+            seen.sector(player, convoy.position, ours=True)
             hand_over(sector, player.number, round_to_etu(player.world, player.now))
         bundles_before = sector.bundles[item]
         returned = _turned_back(player, sector, item, convoy.quantity)

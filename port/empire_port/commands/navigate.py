@@ -18,6 +18,8 @@ from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock, stock
 from empire_port.rules.transport import sailing_cost
 from empire_port.rules.travel import cost_in_weather, weather_at
 from empire_port.rules.weather import HURRICANE
+from empire_port.sightings import Reason
+from empire_port.state import seen
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name, ship_name
@@ -45,6 +47,7 @@ class _Voyage:
     position: Position
 
     def prompt(self) -> str:
+        seen.whereabouts(self.player, self.position)
         least = min(sailing.mobility for sailing in self.ships if sailing.under_way)
         place = self.player.place(*self.position)
         return f"<{_decimal(self.ships[0].mobility)}:{_decimal(least)}: {place}> "
@@ -56,6 +59,7 @@ class _Voyage:
         if take_order(player.line, view_orders(player)):
             here = access_sector(player, *self.position)
             player.write(f"Current sector: {player.place(*self.position)}: {sector_name(here.type)}\n")
+            seen.sector(player, self.position, here.type)
             return Next.STEP
         route, start = player.line, player.line.position
         if (heading := read_heading(player, route)) is None:
@@ -64,7 +68,7 @@ class _Voyage:
         ahead = heading.after(self.position)
         cost = heading.cost(player.rules.pick(sailing_cost)(player.world, player.game.ships[flagship.number]))
         if player.rules.pick(cost_in_weather)(cost, weather_at(player, ahead)) > flagship.mobility:
-            player.complain("insufficient mobility")
+            player.complain("insufficient mobility", Reason.NO_MOBILITY)
             return Next.ASK
         if not await _may_enter(player, ahead):
             return Next.ASK
@@ -88,6 +92,7 @@ class _Voyage:
             _enter(player, sailing, behind, ahead, sector, cost)
         else:
             player.write(f"{ship_name(ship.type)} #{sailing.number} stops at {player.place(*behind)}\n")
+            seen.ship(player, sailing.number, ship.type, behind)
             sailing.under_way = False
             count_ships(player, player.index(*behind), 1)
         if not sailing.under_way:
@@ -113,7 +118,7 @@ async def navigate(player: Player) -> None:
         return
     flagship = ready[0][1]
     if flagship.mobility < 0:
-        player.complain("no mobility")
+        player.complain("no mobility", Reason.NO_MOBILITY)
         stay_at_anchor(player, [ship for _, ship in ready])
         return
     if len(ready) > _MOST_SHIPS:
@@ -203,6 +208,8 @@ def _enter(
     ship = player.game.ships[sailing.number]
     ship.row, ship.column = absolute(player, *ahead)
     player.game.ships[sailing.number] = ship
+    if ship.owner == player.number:
+        seen.ship(player, sailing.number, place=ahead, ours=True)
     on_surface = ship.type != ShipType.SUBMARINE
     if on_surface and weather_at(player, ahead) <= HURRICANE:
         ship = storm_damage(player, sailing.number, ship)
@@ -238,6 +245,7 @@ def _strike_mine(player: Player, sailing: _Sailing, ship: Ship, position: Positi
     damage = min(100, (world.mine_base + player.random(world.mine_spread)) * world.ship_damage[ship.type])
     kind, place = ship_name(ship.type), player.place(*position)
     player.say("navigate.mine", place=place, damage=damage, kind=kind, number=sailing.number)
+    seen.ship(player, sailing.number, ship.type, position)
     ship = damage_ship(player, sailing.number, damage)
     sailing.mobility = divide(sailing.mobility * (100 - damage), 100)
     if ship.owner == 0:

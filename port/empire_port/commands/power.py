@@ -8,9 +8,11 @@ from empire_formats.enums import ShipType, Status
 from empire_formats.records import COUNTRY_MAX, PowerEntry, PowerHead
 from empire_port.arithmetic import divide, s32, u32
 from empire_port.commands.census import quantities
-from empire_port.dialogue import ask
+from empire_port.dialogue import ask, scan
+from empire_port.sightings import Reason
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.slices import Sliced
 from empire_port.state.variants import varies
 
 _HEADING = " sect    civ    mil    sh   gun  pl  bar   % ship    $     pow  country\n" + "-" * 75 + "\n"
@@ -20,7 +22,7 @@ async def power(player: Player) -> None:
     may_recompute = player.is_deity or player.world.anyone_forces_power
     option = player.line.take_word()
     if option == "force" and may_recompute:
-        show_report(player, player.now, recompute(player))
+        show_report(player, player.now, await recompute(player))
         return
     if option:
         player.complain(
@@ -29,7 +31,7 @@ async def power(player: Player) -> None:
     time, entries = stored_report(player)
     is_stale = time < u32(player.now - player.world.seconds_per_etu * names.ETUS_PER_DAY)
     if is_stale and may_recompute and await ask.yes(player, player.text("power.recompute")):
-        time, entries = player.now, recompute(player)
+        time, entries = player.now, await recompute(player)
     show_report(player, time, entries)
 
 
@@ -49,22 +51,22 @@ def stored_report(player: Player) -> tuple[int, list[PowerEntry]]:
     if data is None or len(data) < start:
         if data is not None:
             player.game.log(player.text("power.log_no_header"))
-        raise player.refuse("power report not available")
+        raise player.refuse("power report not available", Reason.NO_POWER_REPORT)
     head = PowerHead.codec.decode(data)
     if head.count != min(COUNTRY_MAX, (len(data) - start) // size):
         raise player.refuse("power report invalid")
     return head.time, [PowerEntry.codec.decode(data, start + n * size) for n in range(head.count)]
 
 
-def recompute(player: Player) -> list[PowerEntry]:
+async def recompute(player: Player) -> list[PowerEntry]:
     """From the records as they stand, with no update. The deity's entry stays first, and has no rating."""
     player.write("Please wait, recomputing power...\n")
     if player.interrupted():
         raise Cancelled
     game = player.game
     totals: dict[int, PowerEntry] = defaultdict(PowerEntry.blank)
-    _add_sectors(player, totals)
-    _add_ships(player, totals)
+    await _add_sectors(player, totals)
+    await _add_ships(player, totals)
     entries = [totals[number] for number in range(player.world.country_count)]
     for number, entry in enumerate(entries):
         entry.country, entry.money = number, game.countries[number].money
@@ -80,9 +82,9 @@ def recompute(player: Player) -> list[PowerEntry]:
     return stored_report(player)[1]
 
 
-def _add_sectors(player: Player, totals: dict[int, PowerEntry]) -> None:
+async def _add_sectors(player: Player, totals: dict[int, PowerEntry]) -> None:
     sectors = player.game.sectors
-    for index in range(player.world.rows * player.world.columns):
+    async for index in Sliced(player, range(player.world.rows * player.world.columns)):
         sector = sectors[index]
         entry = totals[sector.owner]
         civilians, military, shells, guns, planes, _, bars = quantities(sector)
@@ -96,9 +98,8 @@ def _add_sectors(player: Player, totals: dict[int, PowerEntry]) -> None:
         entry.bars += bars
 
 
-def _add_ships(player: Player, totals: dict[int, PowerEntry]) -> None:
-    for number in range(player.world.next_ship):
-        ship = player.game.ships[number]
+async def _add_ships(player: Player, totals: dict[int, PowerEntry]) -> None:
+    async for _, ship in scan.all_ships(player):
         entry = totals[ship.owner]
         entry.ships += 1
         entry.tons += player.world.ship_cost[ship.type]

@@ -1,16 +1,16 @@
 """update, contract, enlist and deliver."""
 
 from contextlib import suppress
-from itertools import product
 
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port.arithmetic import divide, s16, u16, u32
+from empire_port.arithmetic import divide, s16, u8, u16, u32
 from empire_port.commands.sectors import each_or_complain
 from empire_port.dialogue import ask, parse, scan
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import MOST_BUNDLES, bundle_size, set_stock, stock
+from empire_port.state import seen
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import sector_name
 from empire_port.state.variants import varies
@@ -35,7 +35,7 @@ async def update(player: Player) -> None:
     option = player.line.take_word()
     player.quiet = option == "terse"
     count = 0
-    for row, column in product(range(box.top, box.bottom + 1), range(box.left, box.right + 1)):
+    async for row, column in scan.each_place(player, box):
         is_last = player.interrupted()
         count += access_sector(player, row, column).owner == player.number
         if is_last:
@@ -45,7 +45,7 @@ async def update(player: Player) -> None:
 
 async def contract(player: Player) -> None:
     chosen = await scan.ask_sectors(player, "Sector(s) to contract: ")
-    for row, column, sector in each_or_complain(player, chosen):
+    async for row, column, sector in each_or_complain(player, chosen):
         if sector.owner != player.number or sector.type not in _CONTRACTORS:
             continue
         nickels = contract_offer(player)
@@ -70,10 +70,10 @@ async def enlist(player: Player) -> None:
     player.line.skip_blanks()
     wanted = await ask.number(player, "Total number to enlist: ")
     everyone = scan.each_sector(player, chosen)
-    available = sum(stock(sector, Item.CIVILIANS) for _, _, sector in everyone if _can_enlist(sector))
+    available = sum([stock(sector, Item.CIVILIANS) async for _, _, sector in everyone if _can_enlist(sector)])
     percent = min(_LARGEST_LEVY, u16(divide(u32(wanted * 100), available)))
     total = 0
-    for row, column, sector in scan.each_sector(player, chosen):
+    async for row, column, sector in scan.each_sector(player, chosen):
         if not _can_enlist(sector):
             continue
         civilians, military = stock(sector, Item.CIVILIANS), stock(sector, Item.MILITARY)
@@ -100,7 +100,7 @@ async def deliver(player: Player) -> None:
     chosen = await scan.ask_sectors(player, player.text("production.which_senders"))
     mode, threshold = _delivery_option(player)
     designations = set()
-    for row, column, sector in each_or_complain(player, chosen):
+    async for row, column, sector in each_or_complain(player, chosen):
         designations.add(sector.type)
         if sector.type == SectorType.EXCHANGE:
             continue
@@ -121,6 +121,8 @@ async def deliver(player: Player) -> None:
 @varies
 def describe_delivery(player: Player, row: int, column: int, sector: Sector, item: Item) -> str:
     kept = sector.threshold[item] * bundle_size(sector.type, item)
+    seen.sector(player, (row, column), sector.type)
+    seen.delivery(player, (row, column), item, None, kept)
     return f"Sector {player.place(row, column)} ({sector_name(sector.type)}) threshold {kept}"
 
 
@@ -149,7 +151,7 @@ def _closed_threshold(player: Player, problem: str) -> int:
 
 
 async def _order_delivery(
-    player: Player, row: int, column: int, seen: Sector, item: Item, threshold: int
+    player: Player, row: int, column: int, before: Sector, item: Item, threshold: int
 ) -> None:
     while True:
         target = await ask.sector(player, f"destination for sector {player.place(row, column)}: ")
@@ -163,10 +165,13 @@ async def _order_delivery(
     elif not player.line.at_end:
         raise player.refuse("invalid threshold")
     step = tuple(offset if offset in (-1, 0) else 1 for offset in offsets)
-    bundles = _in_bundles(player, row, column, seen, item, threshold)
+    bundles = _in_bundles(player, row, column, before, item, threshold)
     with player.game.sectors.edit(player.index(row, column)) as sector:
         sector.threshold[item] = bundles
         sector.direction[item] = DIRECTIONS.index(step) if step in DIRECTIONS else NO_DELIVERY
+    if sector.owner == player.number:
+        kept = u8(bundles) * bundle_size(sector.type, item)
+        seen.delivery(player, (row, column), item, sector.direction[item], kept)
 
 
 def _in_bundles(player: Player, row: int, column: int, sector: Sector, item: Item, threshold: int) -> int:

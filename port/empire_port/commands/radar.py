@@ -4,12 +4,13 @@ from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
 from empire_port.arithmetic import s16, u16, u32
 from empire_port.commands.chart import Chart, square_around
-from empire_port.dialogue import ask
+from empire_port.dialogue import ask, scan
 from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import relative, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.transport import technology_factor
+from empire_port.state import seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
@@ -21,9 +22,9 @@ _SUBMARINE_ON_SONAR = 15
 async def radar(player: Player) -> None:
     source = await ask.sector_or_ship(player, player.text("maps.radar_from"))
     if isinstance(source, Position):
-        _from_station(player, source)
+        await _from_station(player, source)
     else:
-        _from_ship(player, source)
+        await _from_ship(player, source)
 
 
 def radar_range(power: int, efficiency: int, technology: int) -> int:
@@ -32,7 +33,7 @@ def radar_range(power: int, efficiency: int, technology: int) -> int:
     return u16(u32(power * efficiency * percent) // 100)
 
 
-def _from_station(player: Player, station: Position) -> None:
+async def _from_station(player: Player, station: Position) -> None:
     sector = access_sector(player, *station)
     if sector.owner != player.number:
         player.complain(player.text("maps.foreign_station"))
@@ -40,20 +41,20 @@ def _from_station(player: Player, station: Position) -> None:
         player.complain(player.text("maps.no_radar"))
     else:
         reach = radar_range(player.world.radar_factor, sector.efficiency, player.country.technology)
-        _sweep(player, station, reach, sonar=False)
+        await _sweep(player, station, reach, sonar=False)
 
 
-def _from_ship(player: Player, number: int) -> None:
+async def _from_ship(player: Player, number: int) -> None:
     if player.game.ships[number].owner != player.number:
         player.complain(player.text("maps.foreign_ship"))
         return
     ship, world = access_ship(player, number), player.world
     reach = radar_range(world.ship_lookout_range[ship.type], ship.efficiency, ship.technology)
     centre = relative(world, player.country, ship.row, ship.column)
-    _sweep(player, centre, reach, sonar=ship.type in (ShipType.DESTROYER, ShipType.SUBMARINE))
+    await _sweep(player, centre, reach, sonar=ship.type in (ShipType.DESTROYER, ShipType.SUBMARINE))
 
 
-def _sweep(player: Player, centre: Position, reach: int, *, sonar: bool) -> None:
+async def _sweep(player: Player, centre: Position, reach: int, *, sonar: bool) -> None:
     squared_reach = reach * reach // 1_000_000
     chart = Chart(player, square_around(*centre, min(_LONGEST_REACH, reach // 1000 + 1)))
     screen = {
@@ -61,8 +62,7 @@ def _sweep(player: Player, centre: Position, reach: int, *, sonar: bool) -> None
         for row in chart.rows
         for column in chart.columns
     }
-    for number in range(player.world.next_ship):
-        ship = player.game.ships[number]
+    async for number, ship in scan.all_ships(player):
         if ship.owner == 0:
             continue
         where = _bearing(player, centre, ship)
@@ -71,12 +71,14 @@ def _sweep(player: Player, centre: Position, reach: int, *, sonar: bool) -> None
             size = _SUBMARINE_ON_SONAR if sonar else 0
         if squared_distance(player.world, *where, *centre) > squared_reach * size * size // 1018:
             continue
-        flag = "" if ship.type == ShipType.SUBMARINE else player.game.countries[ship.owner].name + " "
+        owner = None if ship.type == ShipType.SUBMARINE else ship.owner
+        flag = "" if owner is None else player.game.countries[owner].name + " "
         player.write(f"{flag}{ship_name(ship.type)} #{number} at {player.place(*where)}\n")
+        seen.ship(player, number, ship.type, where, owner=owner)
         if size and screen.get(_spot(*where)) == sector_letter(SectorType.SEA):
             screen[_spot(*where)] = ship_letter(ship.type).upper()
-    chart.draw(
-        lambda row: "".join([" " + screen[_spot(row, column)] for column in chart.columns]),
+    await chart.draw_sectors(
+        lambda row: "".join([screen[_spot(row, column)] for column in chart.columns]),
         interruptible=False,
     )
 

@@ -11,22 +11,28 @@ from empire_port.rules.geography import as_seen_by, defender_code, defender_of
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.territory import count_own_sectors, hand_over, set_own_status
-from empire_port.state import post
+from empire_port.sightings import Reason
+from empire_port.state import post, seen
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.slices import Sliced
 from empire_port.state.variants import varies
 from empire_port.visit.login import check_password
 
 _FURTHEST_DEFENDER = 7
 
 
-def each_or_complain(player: Player, chosen: scan.Sectors) -> Iterator[tuple[int, int, Sector]]:
+def each_or_complain(player: Player, chosen: scan.Sectors) -> Sliced[tuple[int, int, Sector]]:
+    return Sliced(player, _look_or_complain(player, chosen))
+
+
+def _look_or_complain(player: Player, chosen: scan.Sectors) -> Iterator[tuple[int, int, Sector] | None]:
     count = 0
-    for found in scan.each_sector(player, chosen):
-        count += 1
+    for found in scan.look_through(player, chosen):
+        count += found is not None
         yield found
     if u16(count) == 0:
-        player.complain("no sectors matched")
+        player.complain("no sectors matched", Reason.NO_SECTORS)
 
 
 def realm(player: Player) -> None:
@@ -63,7 +69,7 @@ async def checkpoint(player: Player) -> None:
         player.write("no sectors checkpointed\n")
         raise Cancelled
     player.line = Cursor()
-    for row, column, _ in each_or_complain(player, chosen):
+    async for row, column, _ in each_or_complain(player, chosen):
         prompt = player.text("sectors.new_code", place=player.place(row, column))
         code = await ask.optional(ask.number(player, prompt))
         if code is None:
@@ -79,17 +85,18 @@ async def defend(player: Player) -> None:
     chosen = await scan.ask_sectors(player, "Enter sectors to defend: ")
     player.line.skip_blanks()
     if player.line.peek() != "%":
-        for row, column, _ in each_or_complain(player, chosen):
+        async for row, column, _ in each_or_complain(player, chosen):
             await _choose_defender(player, row, column)
         return
     is_owner = await check_password(player, "Enter your current password: ", player.country.password)
     player.write("\n")
     if not is_owner:
         raise Cancelled
-    for row, column, sector in each_or_complain(player, chosen):
+    async for row, column, sector in each_or_complain(player, chosen):
         if sector.defender != NO_DEFENDER:
             fortress = player.place(*defender_of(sector, row, column))
             player.say("sectors.defended_by", place=player.place(row, column), fortress=fortress)
+            seen.sector(player, (row, column), defended=True)
 
 
 async def _choose_defender(player: Player, row: int, column: int) -> None:
@@ -146,6 +153,8 @@ async def grant(player: Player) -> None:
     count_sector_given_up(player, "sectors.granted_last")
     there = player.place(*as_seen_by(player, heir, *place))
     post.notify(player, heir, player.text("sectors.granted", name=player.country.name, place=there))
+    seen.sector(player, place, owner=heir)
+    seen.sector(player, place, ours=True, told=heir)
     game.report(NewsType.GRANTED_SECTOR, player.number, heir)
 
 

@@ -1,6 +1,6 @@
 """spy."""
 
-from itertools import product
+from typing import Any
 
 from empire_formats.enums import Item, NewsType, Relation, Status
 from empire_formats.records import Sector
@@ -14,16 +14,19 @@ from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import set_stock, stock
 from empire_port.rules.territory import is_deserted
-from empire_port.state import post
+from empire_port.sightings import GOODS
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
+
+_COUNTED = GOODS[:5]  # all but ore and bars
 
 
 async def spy(player: Player) -> None:
     """Each spy costs a BTU, on top of the command's own."""
     box = scan.check_size(player, await ask.box(player, player.text("spy.which_sectors")))
     has_spied = False
-    for row, column in product(range(box.top, box.bottom + 1), range(box.left, box.right + 1)):
+    async for row, column in scan.each_place(player, box):
         if player.country.btus == 0:
             player.complain(player.text("spy.out_of_btus"))
             break
@@ -56,7 +59,7 @@ def spy_on(player: Player, row: int, column: int, sector: Sector, home: Position
     here, name = player.place(row, column), player.country.name
     there = player.place(*as_seen_by(player, sector.owner, row, column))
     if relation == Relation.ALLIED or player.random(player.world.spy_factor) >= stock(sector, Item.MILITARY):
-        _report(player, victim.name, here, sector)
+        _report(player, victim.name, Position(row, column), sector)
     elif relation == Relation.NEUTRAL:
         player.say("spy.deported", place=here)
         post.notify(player, sector.owner, player.text("spy.you_deported", name=name, place=there))
@@ -67,21 +70,13 @@ def spy_on(player: Player, row: int, column: int, sector: Sector, home: Position
         _lose_soldier(player, home)
 
 
-def _report(player: Player, name: str, place: str, sector: Sector) -> None:
-    efficiency = u8(sector.efficiency + 5) // 10 * 10
-    civilians, military, shells, guns, planes, _, _ = ((count + 5) // 10 * 10 for count in quantities(sector))
-    player.say(
-        "spy.report",
-        name=name,
-        place=place,
-        efficiency=efficiency,
-        designation=sector_name(sector.type),
-        civilians=civilians,
-        military=military,
-        shells=shells,
-        planes=planes,
-        guns=guns,
-    )
+def _report(player: Player, name: str, place: Position, sector: Sector) -> None:
+    counts = zip(_COUNTED, quantities(sector), strict=False)
+    figures: dict[str, Any] = {goods: (count + 5) // 10 * 10 for goods, count in counts}
+    figures["efficiency"] = u8(sector.efficiency + 5) // 10 * 10
+    where, designation = player.place(*place), sector_name(sector.type)
+    player.say("spy.report", name=name, place=where, designation=designation, **figures)
+    seen.sector(player, place, sector.type, owner=sector.owner, rough=True, **figures)
 
 
 def _lose_soldier(player: Player, home: Position) -> None:
@@ -90,6 +85,7 @@ def _lose_soldier(player: Player, home: Position) -> None:
         set_stock(sector, Item.MILITARY, military - 1)
         if is_deserted(sector):
             player.write(f"You have deserted sector{player.place(*home)}!\n")
+            seen.sector(player, home, owner=0)
             abandon(sector)
     player.game.sectors[player.index(*home)] = sector
     # A sector that the update has just lost is counted a second time.

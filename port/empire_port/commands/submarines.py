@@ -18,6 +18,7 @@ from empire_port.rules.fleet_membership import fleet_number
 from empire_port.rules.geography import squared_distance
 from empire_port.rules.ship_update import access_ship, update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
+from empire_port.state import seen
 from empire_port.state.player import Player
 
 
@@ -67,6 +68,7 @@ async def torpedo(player: Player) -> None:
         player.complain("submarines can't torpedo themselves")
     elif not player.game.ships[victim].owner:
         player.say("undersea.already_sunk", ship=victim)
+        seen.ship(player, victim, sunk=True)
     else:
         _launch(player, number, victim)
 
@@ -135,6 +137,7 @@ async def drop(player: Player) -> None:
         player.say("undersea.no_charges", shells=player.world.depth_charge_shells)
     elif not target.owner:
         player.say("undersea.already_sunk", ship=victim)
+        seen.ship(player, victim, sunk=True)
     elif target.type != ShipType.SUBMARINE:
         player.write(f"Ship #{victim} isn't a submarine\n")
     elif not _together(destroyer, target):

@@ -6,6 +6,7 @@ from empire_formats.enums import NewsType, Status
 from empire_formats.records import NOBODY, TelegramHead
 from empire_port.commands.editor import compose
 from empire_port.dialogue import ask, parse
+from empire_port.sightings import OwnFigures
 from empire_port.state import post
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Cancelled, Player
@@ -73,6 +74,7 @@ async def read(player: Player) -> None:
             break
         offset += TelegramHead.codec.size + entry[0].length
         await _show_and_answer(player, *entry)
+    player.see(OwnFigures(unread=False))
     if offset == 0:
         player.write("No telegrams\n")
     elif await ask.yes(player, "Delete these telegrams? "):

@@ -10,7 +10,7 @@ from empire_port.rules.credit import add_money
 from empire_port.rules.geography import absolute, relative
 from empire_port.rules.numbering import take_number
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, production_cost, set_stock, stock
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import dimes, item_name, ship_name
 
@@ -183,10 +183,14 @@ def _cancelled_lot_passes(player: Player, offer: Offer) -> bool:
 
 
 def _describe_ship(player: Player, number: int, ship: Ship) -> str:
-    place = player.place(*relative(player.world, player.country, ship.row, ship.column))
+    position = relative(player.world, player.country, ship.row, ship.column)
+    place, efficiency, crew, guns = player.place(*position), ship.efficiency, ship.crew, ship.guns
+    seen.ship(
+        player, number, ship.type, position, efficiency=efficiency, crew=crew, guns=guns, shells=ship.shells
+    )
     return (
-        f"{ship_name(ship.type)} #{number} at {place}: {ship.efficiency}%  crew {ship.crew}  "
-        f"guns: {ship.guns}  shells: {ship.shells}  "
+        f"{ship_name(ship.type)} #{number} at {place}: {efficiency}%  crew {crew}  "
+        f"guns: {guns}  shells: {ship.shells}  "
         f"@ ${ship.price} (tot ${market.ship_price(player, ship)})"
     )
 
@@ -223,6 +227,7 @@ async def _buy_ship(player: Player, lot: int, number: int) -> None:
             ship.price, ship.owner = 0, player.number
         market.withdraw(game, lot)
         player.write(f"You now own {ship_name(ship.type)} #{number}\n")
+        seen.ship(player, number, ship.type, ours=True)
         _pay(player, game.offers[lot].seller, lot, cost)
     else:
         player.write("OK, you chickened out\n")

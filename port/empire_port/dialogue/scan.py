@@ -1,6 +1,7 @@
 """Choosing sectors and ships, and going through those chosen."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Sector, Ship
@@ -10,6 +11,7 @@ from empire_port.dialogue.conditions import Conditions, read_conditions, sector_
 from empire_port.dialogue.parse import Box
 from empire_port.rules.geography import relative
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
 from empire_port.state.variants import varies
 
 # Twice the largest world. The original takes any box, and would be busy for days with the largest.
@@ -46,17 +48,27 @@ async def ask_sectors(player: Player, prompt: str) -> Sectors:
     return await ask.argument(player, prompt, read_sectors)
 
 
-def each_sector(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Sector]]:
+def each_sector(player: Player, chosen: Sectors) -> Sliced[tuple[int, int, Sector]]:
     """Row, column and a fresh copy of each chosen sector of the player's (any, for the deity), until ^C."""
+    return Sliced(player, look_through(player, chosen))
+
+
+def each_place(player: Player, box: Box, *, stoppable: bool = False) -> Sliced[tuple[int, int]]:
+    places = product(range(box.top, box.bottom + 1), range(box.left, box.right + 1))
+    return Sliced(player, places, stoppable=stoppable)
+
+
+def look_through(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Sector] | None]:
+    """With None for each sector that is not chosen."""
     (top, bottom, left, right), conditions = chosen
     sectors = player.game.sectors
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
             sector = sectors[player.index(row, column)]
-            if (sector.owner == player.number or player.is_deity) and (
+            is_chosen = (sector.owner == player.number or player.is_deity) and (
                 not conditions or sector_matches(player, conditions, sector)
-            ):
-                yield row, column, sector
+            )
+            yield (row, column, sector) if is_chosen else None
             if player.interrupted():
                 return
         if player.interrupted():
@@ -104,8 +116,17 @@ async def ask_ships(player: Player, prompt: str) -> Ships:
     return await ask.argument(player, prompt, read_ships)
 
 
-def each_ship(player: Player, chosen: Ships) -> Iterator[tuple[int, Ship]]:
+def each_ship(player: Player, chosen: Ships) -> Sliced[tuple[int, Ship]]:
     """The number and a fresh copy of each chosen ship of the player's (any, for the deity), until ^C."""
+    return Sliced(player, _look_through_ships(player, chosen))
+
+
+def all_ships(player: Player) -> Sliced[tuple[int, Ship]]:
+    """Wrecks too, and with no poll for ^C."""
+    return Sliced(player, ((number, player.game.ships[number]) for number in range(player.world.next_ship)))
+
+
+def _look_through_ships(player: Player, chosen: Ships) -> Iterator[tuple[int, Ship] | None]:
     which, conditions = chosen
     if player.world.next_ship == 0:
         return
@@ -121,8 +142,8 @@ def each_ship(player: Player, chosen: Ships) -> Iterator[tuple[int, Ship]]:
         if player.interrupted():
             return
         ship = player.game.ships[number]
-        if (is_fleet or _is_chosen(player, which, ship)) and ship_matches(player, conditions, ship):
-            yield number, ship
+        is_chosen = (is_fleet or _is_chosen(player, which, ship)) and ship_matches(player, conditions, ship)
+        yield (number, ship) if is_chosen else None
 
 
 def _fleet_members(player: Player, letter: str) -> list[int]:

@@ -10,6 +10,7 @@ from empire_port.rules.geography import defender_of, squared_distance
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock, stock
 from empire_port.rules.transport import country_technology_factor, technology_factor
+from empire_port.state import seen
 from empire_port.state.player import Player
 
 _CALIBRES = {ShipType.BATTLESHIP: 4, ShipType.CARRIER: 2, ShipType.DESTROYER: 2}
@@ -68,6 +69,7 @@ def defensive_shot(player: Player, position: Position, vulnerability: int = 1) -
         100, fortress_damage(world, guns_in_use(world, fortress), fortress.efficiency, vulnerability)
     )
     player.say("war.defensive_fire", place=player.place(*position), damage=damage)
+    seen.sector(player, position, fortress.type)
     return damage
 
 

@@ -10,7 +10,7 @@ from empire_port.rules.geography import as_seen_by
 from empire_port.rules.melee import Party, Purse, defending_strength, draw_garrison, fight_on_land
 from empire_port.rules.stock import round_to_etu, set_stock, stock
 from empire_port.rules.territory import count_own_sectors, hand_over, lose_sector
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.variants import varies
 
@@ -33,6 +33,7 @@ def fight_for(player: Player, target: Position, parties: Sequence[Party], *, fro
     place = player.place(*as_seen_by(player, victim, *target))
     notice = "attack.your_sector_held" if garrison.soldiers else "attack.your_sector_fell"
     post.notify(player, victim, player.text(notice, place=place, deed=deed, country=player.country.name))
+    seen.sector(player, target, owner=victim if garrison.soldiers else player.number, told=victim)
     if garrison.soldiers == 0:
         _occupy(player, target, victim, parties)
     else:
@@ -54,6 +55,7 @@ def _shell(player: Player, parties: Sequence[Party], damage: int) -> None:
 def _occupy(player: Player, target: Position, victim: int, parties: Sequence[Party]) -> None:
     game = player.game
     player.say("attack.won")
+    seen.sector(player, target, ours=True)
     if game.countries[victim].status != Status.DEITY:
         game.report(NewsType.WON_SECTOR, player.number, victim)
     with game.sectors.edit(player.index(*target)) as sector:

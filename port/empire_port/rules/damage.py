@@ -11,7 +11,7 @@ from empire_port.rules.geography import abandon, absolute_index
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import set_cargo, set_stock, sink_span, stock
 from empire_port.rules.territory import is_deserted, lose_sector
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
 
@@ -67,6 +67,7 @@ def damage_ship(player: Player, number: int, damage: int) -> Ship:
             remove_from_fleet(player, ship.owner, number, ship)
             if ship.owner == player.number:
                 player.write(f"{ship_name(ship.type)} #{number} sunk!\n")
+                seen.ship(player, number, ship.type, sunk=True)
             ship.owner = 0
             count_ships(player, ship_index(player.world, ship), -1)
     return ship
@@ -92,6 +93,8 @@ def hit_ship(player: Player, number: int, owner: int, damage: int, weapon: Weapo
     post.notify(
         player, owner, player.text(notice, attacker=attacker, verb=weapon.verb, kind=kind, number=number)
     )
+    for told in {player.number, owner}:
+        seen.ship(player, number, ship.type, sunk=sunk, told=told)
     if weapon is Weapon.DEPTH_CHARGE and sunk and _debris_is_seen(player, owner):
         player.say("war.debris", country=player.game.countries[owner].name)
     return ship

@@ -9,7 +9,7 @@ from empire_port.rules.geography import absolute, as_seen_by
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name, ship_name
 from empire_port.state.variants import varies
@@ -83,6 +83,7 @@ def _fire_from_sector(player: Player, position: Position, sector: Sector, planes
     notice = player.text(
         "fly.your_sector_fired", kind=sector_name(sector.type), place=place, country=player.country.name
     )
+    seen.sector(player, position, sector.type, ours=True, told=sector.owner)
     _tell_both_sides(player, sector.owner, notice, lost)
     return lost
 

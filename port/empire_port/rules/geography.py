@@ -4,17 +4,14 @@ from empire_formats.records import NO_DEFENDER, Country, Sector
 from empire_formats.world import World
 from empire_port.arithmetic import s16, u8
 from empire_port.dialogue.parse import Position
+from empire_port.sightings import STEPS
 from empire_port.state.player import Player
 
-# Row and column steps, clockwise from up.
-DIRECTIONS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
+DIRECTIONS = STEPS  # of row and column, clockwise from up
 
 
 def absolute(player: Player, row: int, column: int) -> Position:
-    world, country = player.world, player.country
-    return Position(
-        (row + country.capital_row) % world.rows, (column + country.capital_column) % world.columns
-    )
+    return Position(*player.absolute(row, column))
 
 
 def absolute_index(world: World, row: int, column: int) -> int:

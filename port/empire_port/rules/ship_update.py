@@ -9,7 +9,7 @@ from empire_port.rules.geography import absolute_index
 from empire_port.rules.sector_update import LONGEST_ABSENCE
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
 from empire_port.state.variants import varies
@@ -70,6 +70,7 @@ def storm_damage(player: Player, number: int, ship: Ship) -> Ship:
     was_held, screen.held = screen.held, True
     post.notify(player, ship.owner, notice + " It sinks!" if sinks else notice)
     screen.held = was_held
+    seen.ship(player, number, ship.type, sunk=sinks, told=ship.owner)
     if sinks:
         if not _wreck_stays_in_fleet(player, ship):
             remove_from_fleet(player, ship.owner, number, ship)

@@ -11,7 +11,7 @@ from empire_formats.records import Country
 from empire_formats.world import World
 from empire_port.chance import Generator
 from empire_port.events import Connect, Pause, Prompt
-from empire_port.sightings import FiledSighting, Sighting
+from empire_port.sightings import FiledSighting, Reason, Refusal, Sighting, Vantage
 from empire_port.state.cursor import Cursor
 from empire_port.state.fixes import Fix
 from empire_port.state.game import Game
@@ -25,6 +25,7 @@ PLAIN = Prompt()
 PASSWORD = Prompt(secret=True, hidden=True)
 SHOWN_PASSWORD = Prompt(secret=True)
 COMMAND = Prompt(at_command=True)
+BUSY = Prompt(busy=True)
 
 _DEITY = Status.DEITY  # asked about for each sector of a listing, and slow to look up
 
@@ -34,6 +35,10 @@ _MOST_FAILED_READS = 1 << 20
 
 class Cancelled(Exception):
     """The command stops here and its BTUs are given back. The player has already been told why, if at all."""
+
+
+class CutOff(Exception):
+    """A command is ended between two slices. What it has done stands, and is paid for."""
 
 
 @dataclass(slots=True)
@@ -78,6 +83,12 @@ class Player:
         self.diverted = False  # this command's output is going to a file or a program
         self.checks_messages = True  # after the last command, and so after an empty line
 
+        self.is_billed = False  # this command's BTUs are off the player's copy, and will be stored at its end
+        self.may_slice = False
+        self.is_sliced = False  # this command has let others have a turn
+        self.work_done = 0  # in sectors, since the last prompt or slice
+        self.vantage: Vantage | None = None  # as last sighted
+
         self.interrupt_pending = False
         self.hung_up = False
         self.carrier_lost = False
@@ -106,12 +117,20 @@ class Player:
         """Write a message of the catalogue."""
         self.write(self.text(message, **slots))
 
-    def complain(self, problem: str) -> None:
-        self.write(f"*** {problem} ***\n")
+    def see(self, sighting: Sighting) -> None:
+        self.sightings.append(sighting)
 
-    def refuse(self, problem: str) -> Cancelled:
+    def complain(self, problem: str, reason: Reason = Reason.OTHER) -> None:
+        self.write(f"*** {problem} ***\n")
+        self.see(Refusal(reason, problem))
+
+    def lacks_btus(self) -> None:
+        self.say("frame.too_few_btus")
+        self.see(Refusal(Reason.TOO_FEW_BTUS))
+
+    def refuse(self, problem: str, reason: Reason = Reason.OTHER) -> Cancelled:
         """Complain, and give the exception to raise."""
-        self.complain(problem)
+        self.complain(problem, reason)
         return Cancelled()
 
     def pause(self, tenths: int) -> None:
@@ -131,6 +150,7 @@ class Player:
         if not self.cancelling:
             self.write(prompt)
         self.screen.flush()
+        self.work_done = 0
         if self.hung_up:
             self._failed_reads += 1
             if self._failed_reads > _MOST_FAILED_READS:
@@ -140,6 +160,14 @@ class Player:
             self.hung_up, typed = True, None
         self.line = Cursor(typed or "")
         return typed is not None
+
+    async def end_slice(self) -> None:
+        self.work_done = 0
+        if self.may_slice and not self.hung_up:
+            self.is_sliced = True
+            await _next_line(BUSY)
+            if self.hung_up:
+                raise CutOff
 
     def _has_overstayed(self) -> bool:
         if not self.logged_in or self.is_deity:
@@ -152,6 +180,10 @@ class Player:
     def place(self, row: int, column: int) -> str:
         """Coordinates as this edition writes them."""
         return f"{column},{row}" if self.rules.columns_first else f"{row},{column}"
+
+    def absolute(self, row: int, column: int) -> tuple[int, int]:
+        world, country = self.world, self.country
+        return (row + country.capital_row) % world.rows, (column + country.capital_column) % world.columns
 
     def index(self, row: int, column: int) -> int:
         """Where the sector at this player's coordinates is in `game.sectors`."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from empire_formats import names
 from empire_formats.enums import Notify
 from empire_formats.records import NOBODY, TELEGRAM_MAX, TelegramHead
+from empire_port.sightings import OwnFigures
 from empire_port.state.game import Game
 from empire_port.state.player import Player
 from empire_port.state.variants import varies
@@ -93,6 +94,7 @@ def open_mailbox(player: Player) -> None:
         player.write("You have old telegrams.\n")
     if waiting.new_telegrams:
         announce_telegrams(player, waiting)
+        player.see(OwnFigures(unread=True))
 
 
 @varies

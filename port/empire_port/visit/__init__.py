@@ -19,8 +19,10 @@ async def begin(player: Player) -> None:
         disconnect(player)
 
 
-async def resume(player: Player) -> None:
-    """The rest of a visit, from the Command prompt."""
+async def resume(player: Player, *, in_scan: bool = False) -> None:
+    """The rest of a visit, from the Command prompt or from a scan that can only be hung up."""
+    if in_scan:
+        await command_loop.end_lost_scan(player)
     await command_loop.run(player)
     _log_off(player)
     disconnect(player)

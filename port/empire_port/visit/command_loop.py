@@ -4,10 +4,11 @@ from empire_formats.enums import Status
 from empire_formats.records import Country
 from empire_port.arithmetic import s32, u16
 from empire_port.dialogue.parse import completions
+from empire_port.sightings import Income, OwnFigures, Reason, Refusal, Vantage
 from empire_port.state import post
 from empire_port.state.command import Access, Command
 from empire_port.state.fixes import Fix
-from empire_port.state.player import COMMAND, Accounts, Cancelled, Player
+from empire_port.state.player import BUSY, COMMAND, Accounts, Cancelled, CutOff, Player
 from empire_port.state.variants import varies
 from empire_port.visit.connect_time import charge_minutes
 
@@ -15,6 +16,8 @@ from empire_port.visit.connect_time import charge_minutes
 async def run(player: Player) -> None:
     staying = True
     while staying:
+        player.is_sliced = False
+        _note_vantage(player)
         if not await player.read(command_prompt(player), COMMAND):
             player.write("\n")
             if player.has(Fix.CONNECT_TIME) and not charge_minutes(player):
@@ -25,16 +28,41 @@ async def run(player: Player) -> None:
             staying = await obey(player, player.line.take_word())
         if player.cancelling:
             player.cancelling = player.hung_up = False
-        if player.checks_messages:
-            _catch_up(player)
-        if not charge_minutes(player):
-            player.say("frame.out_of_time")
+        if not _follow_command(player):
             return
+
+
+async def end_lost_scan(player: Player) -> None:
+    """Wait for the hang-up, and then do all that follows a command that is cut off."""
+    await player.read(kind=BUSY)
+    if player.is_billed:
+        player.country = _store_btus(player)
+    _settle_accounts(player)
+    _follow_command(player)
+
+
+def _follow_command(player: Player) -> bool:
+    """False if the player's time has run out."""
+    if player.checks_messages:
+        _catch_up(player)
+    if not (has_time := charge_minutes(player)):
+        player.say("frame.out_of_time")
+    return has_time
+
+
+def _note_vantage(player: Player) -> None:
+    world, country = player.world, player.country
+    vantage = Vantage(country.capital_row, country.capital_column, world.rows, world.columns)
+    if vantage != player.vantage:
+        player.vantage = vantage
+        player.see(vantage)
 
 
 @varies
 def command_prompt(player: Player) -> str:
-    return f"[{player.country.btus}:{s32(player.country.minutes_left)}] Command: "
+    btus, minutes = player.country.btus, s32(player.country.minutes_left)
+    player.see(OwnFigures(btus, minutes))
+    return f"[{btus}:{minutes}] Command: "
 
 
 @varies
@@ -45,6 +73,7 @@ async def obey(player: Player, word: str) -> bool:
     matches = completions(player.rules.commands, word)
     if len(matches) != 1:
         player.write(f"{'Ambiguous' if matches else 'Unknown'} Empire command: {word}\n")
+        player.see(Refusal(Reason.AMBIGUOUS_COMMAND if matches else Reason.UNKNOWN_COMMAND, word))
         return True
     command = player.rules.commands[matches[0]]
     if command.leaves:
@@ -52,6 +81,7 @@ async def obey(player: Player, word: str) -> bool:
     player.checks_messages = command.checks_messages
     if command.access is not Access.ANYONE and player.country.status not in (Status.DEITY, Status.ACTIVE):
         player.say("frame.not_allowed")
+        player.see(Refusal(Reason.NOT_ALLOWED, word))
     elif command.handler is None:
         player.write(f"Unimplemented Empire command: {word}\n")
     else:
@@ -66,14 +96,15 @@ async def _charge_and_perform(player: Player, command: Command) -> None:
     if command.cost is None or command.bills_itself or player.is_deity:
         await _perform(player, command)
     elif player.country.btus < command.cost:
-        player.say("frame.too_few_btus")
+        player.lacks_btus()
     else:
         player.country.btus -= command.cost
         if player.has(Fix.BTU_REFRESH):
             _store_btus(player)  # else whatever reads the country again gives the cost back
+        player.is_billed = True
         if not await _perform(player, command):
             player.country.btus = u16(player.country.btus + command.cost)
-        player.country = _store_btus(player)
+        player.country, player.is_billed = _store_btus(player), False
 
 
 def _store_btus(player: Player) -> Country:
@@ -88,6 +119,8 @@ async def _perform(player: Player, command: Command) -> bool:
             await dialogue
     except Cancelled:
         return False
+    except CutOff:
+        pass
     return True
 
 
@@ -104,6 +137,7 @@ def _settle_accounts(player: Player) -> None:
     for message, amount, sign in lines:
         if amount:
             player.say(message, amount=s32(amount))
+            player.see(Income(sign * s32(amount), message.rpartition("_")[2]))
             income += sign * amount
     if s32(income):
         with player.game.countries.edit(player.number) as country:
@@ -123,3 +157,4 @@ def _catch_up(player: Player) -> None:
     post.show_messages(player)
     if waiting.new_telegrams:
         post.announce_telegrams(player, waiting)
+        player.see(OwnFigures(unread=True))

@@ -7,6 +7,7 @@ from empire_formats.records import COUNTRY_MAX, NAME_MAX
 from empire_formats.world import World
 from empire_port.dialogue import ask
 from empire_port.dialogue.pages import show_file
+from empire_port.sightings import Reason, Refusal
 from empire_port.state.player import PASSWORD, Player
 from empire_port.state.variants import varies
 from empire_port.visit.connect_time import start_clock
@@ -108,6 +109,7 @@ def _is_free(player: Player) -> bool:
     notice = player.text("login.already_on", name=player.country.name)
     player.write(notice + "\n")
     player.game.log(notice)
+    player.see(Refusal(Reason.ALREADY_PLAYING, str(player.number)))
     return False
 
 

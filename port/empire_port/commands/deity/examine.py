@@ -4,7 +4,9 @@ from empire_formats.clock import format_time
 from empire_formats.enums import Item
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, Sector
 from empire_port.arithmetic import s32
+from empire_port.commands import census
 from empire_port.dialogue import ask
+from empire_port.state import seen
 from empire_port.state.player import Player
 from empire_port.state.terms import item_name, sector_letter, ship_name
 from empire_port.state.variants import varies
@@ -77,6 +79,7 @@ def _show_sector(player: Player, row: int, column: int) -> None:
         f"production = {sector.production}, mobility = {sector.mobility}, efficiency = {sector.efficiency}\n"
         f"{plague_values(player, sector)}defender = {sector.defender:02X}, price = {sector.price}\n"
     )
+    player.see(census.dumped(player, row, column, sector))
     for item in Item:
         player.write(
             f"{item_name(item)}: quantity {sector.bundles[item]}, direction {sector.direction[item]}, "
@@ -91,6 +94,7 @@ def plague_values(player: Player, sector: Sector) -> str:
 
 def _show_ship(player: Player, number: int) -> None:
     ship = player.game.ships[number]
+    seen.listed_ship(player, number, ship, owner=ship.owner, fleet=ship.fleet, technology=ship.technology)
     price = f"price = {ship.price} per ton" if ship.price else "NOT FOR SALE"
     player.write(
         f"Ship #{number} ({ship_name(ship.type)}): lastUpdate {format_time(ship.last_update)}, "

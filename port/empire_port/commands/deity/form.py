@@ -9,6 +9,7 @@ from empire_formats.world import World
 from empire_port.arithmetic import s32
 from empire_port.dialogue import ask, parse
 from empire_port.events import Prompt
+from empire_port.sightings import SeenFactor
 from empire_port.state.cursor import Cursor
 from empire_port.state.fixes import Fix
 from empire_port.state.player import PLAIN, Player
@@ -48,6 +49,8 @@ class Form(NamedTuple):
                 raise player.refuse("value too small" if value < least else "value too large")
             return value
 
+        if self.read_only:
+            self.player.see(SeenFactor(label, s32(old)))
         return await self._offer(f"{label} ({least} - {most}): ", old, str(s32(old)), read)
 
     async def flag(self, label: str, old: bool) -> bool:

@@ -1,6 +1,7 @@
 """A connected player's dialogue, moved on one input at a time."""
 
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine, Sequence
+from dataclasses import astuple
 from typing import Any, NamedTuple
 
 from empire_formats import names
@@ -12,6 +13,7 @@ from empire_port.events import (
     Cancel,
     CarrierLoss,
     Connect,
+    Continue,
     EndOfFile,
     Event,
     HangUp,
@@ -24,7 +26,7 @@ from empire_port.events import (
     Start,
 )
 from empire_port.state.game import Game
-from empire_port.state.player import Player
+from empire_port.state.player import Accounts, Player
 from empire_port.state.post import HOST_HEADER
 from empire_port.state.ruleset import Ruleset
 from empire_port.text import Wording
@@ -73,6 +75,7 @@ class PlayerState(NamedTuple):
     request_time: int = 0
     world: str | None = None
     country: str | None = None
+    owed: Sequence[int] | None = None  # by a command in slices: whether it is billed, then its accounts
 
 
 class AmigaClient(Client):
@@ -94,19 +97,24 @@ class AmigaClient(Client):
             case Connect():
                 self._begin(visit.begin(player))
             case Line(text):
-                for line in _reads(text):
+                *earlier, last = _reads(text)
+                player.may_slice = False
+                for line in earlier:
                     self._send(line)
+                player.may_slice = player.connection.sliced
+                self._send(last)
             case Interrupt():
-                player.interrupt_pending = not player.rules.interrupt_cancels
+                is_busy = self.prompt is not None and self.prompt.busy
+                player.interrupt_pending = is_busy or not player.rules.interrupt_cancels
             case Cancel() if self.prompt and self.prompt.cancellable:
                 # Every command already knows how to put things back when the line goes dead.
                 player.cancelling = player.hung_up = player.interrupt_pending = True
                 self._send(None)
-            case EndOfFile():
+            case EndOfFile() | Continue():
                 self._send(None)
             case CarrierLoss(typed):
                 player.hung_up = player.carrier_lost = True
-                self._send(next(_reads(typed)))
+                self._send(_reads(typed)[0])
             case HangUp():
                 player.hung_up = True
                 self._send(None)
@@ -119,9 +127,9 @@ class AmigaClient(Client):
         return shown
 
     def checkpoint(self) -> Checkpoint | None:
-        if not (self.prompt and self.prompt.at_command):
-            return None
         player = self.player
+        if not (self.prompt and (self.prompt.at_command or player.is_sliced)):
+            return None
         return PlayerState(
             player.number,
             player.generator.seed,
@@ -131,6 +139,7 @@ class AmigaClient(Client):
             player.earlier_request_time,
             World.codec.encode(player.world).hex(),
             Country.codec.encode(player.country).hex(),
+            (player.is_billed, *astuple(player.accounts)) if player.is_sliced else None,
         )
 
     def idle_checkpoint(self, checkpoint: Checkpoint) -> Checkpoint:
@@ -150,7 +159,9 @@ class AmigaClient(Client):
             player.country = Country.codec.decode(bytes.fromhex(state.country))
         else:
             player.world, player.country = game.read_world(), game.countries[state.number]
-        self._begin(visit.resume(player))
+        if state.owed:
+            player.is_billed, player.accounts = bool(state.owed[0]), Accounts(*state.owed[1:])
+        self._begin(visit.resume(player, in_scan=bool(state.owed)))
 
     def apologise(self) -> None:
         player = self.player
@@ -173,11 +184,13 @@ class AmigaClient(Client):
             except StopIteration:
                 self.prompt = self._dialogue = None
             if self.player.rules.interrupt_cancels and self.player.logged_in and self.prompt:
-                self.prompt = self.prompt._replace(cancellable=not self.prompt.at_command)
+                self.prompt = self.prompt._replace(
+                    cancellable=not (self.prompt.at_command or self.prompt.busy)
+                )
 
 
-def _reads(text: str) -> Iterator[str]:
+def _reads(text: str) -> list[str]:
     """A long line arrives as several, and the game sees each only up to a NUL."""
     text = text.encode("latin-1", "replace").decode("latin-1")
-    for start in range(0, len(text) + 1, _LONGEST_READ):
-        yield text[start : start + _LONGEST_READ].partition("\0")[0]
+    starts = range(0, len(text) + 1, _LONGEST_READ)
+    return [text[start : start + _LONGEST_READ].partition("\0")[0] for start in starts]

@@ -25,8 +25,8 @@ async def take_census(player: Player) -> None:
     await census.census(player)
 
 
-def update(player: Player) -> None:
-    land.run_update(player, always_sets_realm=False)
+async def update(player: Player) -> None:
+    await land.run_update(player, always_sets_realm=False)
 
 
 async def defend(player: Player) -> None:
@@ -65,9 +65,9 @@ async def change(player: Player) -> None:
     await country.change(player)
 
 
-def power(player: Player) -> None:
+async def power(player: Player) -> None:
     is_forced = not player.line.at_end and parse.choice(player, ("force",))
-    show_power(player, -1 if is_forced else _POWER_FRESH_FOR)
+    await show_power(player, -1 if is_forced else _POWER_FRESH_FOR)
 
 
 async def message(player: Player) -> None:

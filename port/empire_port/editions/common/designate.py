@@ -8,8 +8,10 @@ from empire_port.dialogue import ask, scan
 from empire_port.editions.common.land import ask_updated
 from empire_port.rules.geography import absolute
 from empire_port.rules.stock import set_stock, stock
+from empire_port.state import seen
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.slices import Sliced
 from empire_port.state.terms import sector_name
 
 _NATURAL = (SectorType.MOUNTAIN, SectorType.SEA, SectorType.BRIDGE_SPAN)
@@ -27,17 +29,20 @@ async def designate_each(player: Player) -> None:
         await _designate_alike(player, chosen)
         return
     orders = {}
-    for row, column, sector in each_or_complain(player, chosen):
+    async for row, column, sector in each_or_complain(player, chosen):
         player.line = Cursor()
         prompt = f"{player.place(row, column)} {sector.efficiency}% {sector_name(sector.type)}: designation? "
+        seen.sector(player, (row, column), sector.type, efficiency=sector.efficiency)
         if (kind := await ask.optional(_ask_kind(player, prompt))) is not None:
             orders[row, column] = kind
-    _carry_out(player, orders)
+    await _carry_out(player, orders)
 
 
 async def _designate_alike(player: Player, chosen: scan.Sectors) -> None:
     kind = await _ask_kind(player, "Enter type to designate: ")
-    _carry_out(player, {(row, column): kind for row, column, _ in each_or_complain(player, chosen)})
+    await _carry_out(
+        player, {(row, column): kind async for row, column, _ in each_or_complain(player, chosen)}
+    )
 
 
 async def _ask_kind(player: Player, prompt: str) -> int:
@@ -48,7 +53,7 @@ async def _ask_kind(player: Player, prompt: str) -> int:
     return kind
 
 
-def _carry_out(player: Player, orders: dict[tuple[int, int], int]) -> None:
+async def _carry_out(player: Player, orders: dict[tuple[int, int], int]) -> None:
     """The capital moves last, since all the orders count from the old one."""
     if not orders:
         return
@@ -56,9 +61,11 @@ def _carry_out(player: Player, orders: dict[tuple[int, int], int]) -> None:
     if not (
         player.is_deity or pay_to_designate(player, SectorType.CAPITAL if names_capital else SectorType.MINE)
     ):
-        player.say("frame.too_few_btus")
+        player.lacks_btus()
         raise Cancelled
-    done = [place for place, kind in orders.items() if _redesignate(player, *place, kind)]
+    done = [
+        place async for place, kind in Sliced(player, orders.items()) if _redesignate(player, *place, kind)
+    ]
     player.write(f"{len(done)} sector(s) designated\n")
     capitals = [place for place in done if orders[place] == SectorType.CAPITAL]
     if capitals and not player.is_deity and player.index(*capitals[-1]) != player.index(0, 0):
@@ -84,6 +91,7 @@ def _redesignate(player: Player, row: int, column: int, kind: int) -> bool:
     if kind != old:
         _rebuild(sector, kind)
         player.game.sectors[index] = sector
+        seen.sector(player, (row, column), kind, efficiency=0)
         if old == SectorType.BRIDGE_HEAD:
             collapse_spans(player, row, column)
     return True

@@ -14,7 +14,7 @@ from empire_port.rules.sector_update import update_sector
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.transport import country_technology_factor
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
 from empire_port.state.variants import varies
@@ -171,8 +171,10 @@ def _answer(player: Player, which: Position | int, enemy: int, source: Position 
     if isinstance(which, int):
         kind = ship_name(defender.record.type)
         player.say("fire.ship_answers", kind=kind, number=which, place=place, damage=damage)
+        seen.ship(player, which, defender.record.type, defender.position)
     else:
         player.say("war.defensive_fire", place=place, damage=damage)
+        seen.sector(player, defender.position, defender.record.type)
     player.game.report(NewsType.FIRED_BACK, enemy, player.number)
     if isinstance(source, int):
         damage_ship(player, source, damage)

@@ -1,7 +1,6 @@
 """update and enlist, and bringing sectors up to date before 2.0's commands change them."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from empire_formats.enums import ITEM_LETTERS, Item, SectorType
 from empire_formats.records import NO_DELIVERY, Realm, Sector
@@ -13,7 +12,9 @@ from empire_port.editions.common.arguments import preview, put_back
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import MOST_BUNDLES
+from empire_port.state import seen
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
 from empire_port.state.terms import item_name
 from empire_port.state.variants import usual
 
@@ -23,30 +24,26 @@ def whole_world(player: Player) -> Box:
     return Box(-(rows // 2), (rows - 1) // 2, -(columns // 2), (columns - 1) // 2)
 
 
-def places_in(box: Box) -> Iterator[tuple[int, int]]:
-    return product(range(box.top, box.bottom + 1), range(box.left, box.right + 1))
-
-
-def bring_up_to_date(player: Player, box: Box) -> None:
-    for row, column in places_in(box):
+async def bring_up_to_date(player: Player, box: Box) -> None:
+    async for row, column in scan.each_place(player, box, stoppable=True):
         if player.game.sectors[player.index(row, column)].owner == player.number:
             update_sector(player, row, column)
 
 
 async def preview_updated(player: Player, prompt: str) -> scan.Sectors:
     chosen = await preview(player, prompt, scan.read_sectors)
-    bring_up_to_date(player, chosen.box)
+    await bring_up_to_date(player, chosen.box)
     return chosen
 
 
 async def ask_updated(player: Player, prompt: str) -> scan.Sectors:
     chosen = await scan.ask_sectors(player, prompt)
-    bring_up_to_date(player, chosen.box)
+    await bring_up_to_date(player, chosen.box)
     player.line.skip_blanks()
     return chosen
 
 
-def run_update(player: Player, *, always_sets_realm: bool) -> None:
+async def run_update(player: Player, *, always_sets_realm: bool) -> None:
     line = player.line
     is_whole = line.at_end or line.peek().isalpha()
     box, conditions = (whole_world(player), ()) if is_whole else scan.read_sectors(player)
@@ -54,7 +51,7 @@ def run_update(player: Player, *, always_sets_realm: bool) -> None:
     manner = "" if line.at_end else parse.choice(player, ("quiet", "verbose"))
     player.quiet = manner == "quiet"
     held = []
-    for row, column in places_in(box):
+    async for row, column in scan.each_place(player, box, stoppable=True):
         before = player.game.sectors[player.index(row, column)]
         if conditions and not (before.owner == player.number and sector_matches(player, conditions, before)):
             continue
@@ -121,13 +118,14 @@ async def deliver(player: Player) -> None:
 
 def describe_delivery(player: Player, row: int, column: int, sector: Sector, item: Item) -> str:
     ahead = dict(deliveries_from(sector, row, column))[item]
+    seen.delivery(player, (row, column), item, sector.direction[item], None)
     return (
         f"{usual(production.describe_delivery)(player, row, column, sector, item)}, to {player.place(*ahead)}"
     )
 
 
 async def enlist(player: Player) -> None:
-    call_up(player, *await ask_levy(player))
+    await call_up(player, *await ask_levy(player))
 
 
 async def ask_levy(player: Player) -> tuple[scan.Sectors, int]:
@@ -135,20 +133,24 @@ async def ask_levy(player: Player) -> tuple[scan.Sectors, int]:
     return chosen, await ask.quantity(player, "Total number to enlist: ", 32767)
 
 
-def call_up(player: Player, chosen: scan.Sectors, wanted: int) -> int:
+async def call_up(player: Player, chosen: scan.Sectors, wanted: int) -> int:
     """Each sector gives its share of those who can be spared. Gives how many came."""
-    places = {player.index(row, column): (row, column) for row, column, _ in scan.each_sector(player, chosen)}
-    spare = {index: _liable(player.game.sectors[index]) for index in places}
+    places, spare = {}, {}
+    async for row, column, sector in scan.each_sector(player, chosen):
+        index = player.index(row, column)
+        places[index], spare[index] = (row, column), _liable(sector)
     available = sum(spare.values())
     total = left = min(wanted, available)
-    for index, most in spare.items():
+    async for index, most in Sliced(player, spare.items(), stoppable=True):
         recruits = most and left * most // available
         available, left = available - most, left - recruits
         if recruits:
             with player.game.sectors.edit(index) as sector:
-                sector.bundles[Item.CIVILIANS] -= recruits
-                sector.bundles[Item.MILITARY] += recruits
-            player.say("production.enlisted", count=recruits, place=player.place(*places[index]))
+                came = min(recruits, _liable(sector))  # others may have acted between slices
+                sector.bundles[Item.CIVILIANS] -= came
+                sector.bundles[Item.MILITARY] += came
+            total -= recruits - came
+            player.say("production.enlisted", count=came, place=player.place(*places[index]))
     player.write(f"{total} new enlistees.\n")
     return total
 

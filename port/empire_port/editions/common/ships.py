@@ -8,7 +8,9 @@ from empire_port.rules.damage import count_ships, ship_index
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.stock import round_to_etu
+from empire_port.state import seen
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
 from empire_port.state.terms import ship_name
 
 LARGEST_FLEET = 32  # as many as can sail together
@@ -48,18 +50,19 @@ def can_be_tended(player: Player, kind: ShipType) -> bool:
     return kind in _TENDED
 
 
-def list_ships(player: Player, no_fleet: str = UNASSIGNED) -> None:
+async def list_ships(player: Player, no_fleet: str = UNASSIGNED) -> None:
     chosen = scan.Ships(None, ()) if player.line.at_end else scan.read_ships(player)
-    for number, _ in scan.each_ship(player, chosen._replace(conditions=())):
+    async for number, _ in scan.each_ship(player, chosen._replace(conditions=())):
         update_ship(player, number)
     axes = "x,y" if player.rules.columns_first else "r,c"
     player.write(f"   #  type           {axes}    f  eff  c/m  sh gun pln ore gold  mu\n")
-    afloat = [(number, ship) for number, ship in scan.each_ship(player, chosen) if ship.owner]
-    for number, ship in afloat:
+    afloat = [(number, ship) async for number, ship in scan.each_ship(player, chosen) if ship.owner]
+    async for number, ship in Sliced(player, afloat, stoppable=True):
         first, second = player.place(*relative(player.world, player.country, ship.row, ship.column)).split(
             ","
         )
         fleet = ship.fleet.replace(UNASSIGNED, no_fleet)
+        seen.listed_ship(player, number, ship, fleet=fleet)
         player.write(
             f"{number:4}  {ship_name(ship.type):12}{first:>4},{second:4} {fleet}"
             f"{ship.efficiency:4}%{ship.crew:5}{ship.shells:4}{ship.guns:4}{ship.planes:4}{ship.ore:4}"

@@ -1,7 +1,8 @@
 """map and power, and the deity's three records."""
 
+from itertools import product
+
 from empire_formats import names
-from empire_formats.enums import SectorType
 from empire_formats.records import PowerHead
 from empire_port.commands import power
 from empire_port.commands.chart import Chart
@@ -10,7 +11,6 @@ from empire_port.dialogue import scan
 from empire_port.dialogue.conditions import sector_matches
 from empire_port.dialogue.parse import Box
 from empire_port.editions.common.arguments import narrow
-from empire_port.editions.common.land import places_in
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter
 
@@ -20,31 +20,33 @@ _RECORDS = ("country", "sector", "ship")
 async def draw_map(player: Player, mountain: str = " ^") -> None:
     """The player's sectors that meet the conditions, and all that touch them."""
     box, conditions = await scan.ask_sectors(player, player.text("maps.which_sectors"))
-    seen: set[tuple[int, int]] = set()
-    for row, column in places_in(Box(box.top - 1, box.bottom + 1, box.left - 1, box.right + 1)):
+    in_view: set[tuple[int, int]] = set()
+    bordered = Box(box.top - 1, box.bottom + 1, box.left - 1, box.right + 1)
+    async for row, column in scan.each_place(player, bordered, stoppable=True):
         sector = player.game.sectors[player.index(row, column)]
         if (sector.owner == player.number or player.is_deity) and sector_matches(player, conditions, sector):
-            seen.update(places_in(Box(row - 1, row + 1, column - 1, column + 1)))
+            in_view.update(product(range(row - 1, row + 2), range(column - 1, column + 2)))
 
     def cell(row: int, column: int) -> str:
-        if (row, column) not in seen:
-            return "  "
+        if (row, column) not in in_view:
+            return " "
         sector = player.game.sectors[player.index(row, column)]
-        if sector.owner not in (0, player.number) and not player.is_deity:
-            return " ?"
-        return mountain if sector.type == SectorType.MOUNTAIN else " " + sector_letter(sector.type)
+        is_foreign = sector.owner not in (0, player.number) and not player.is_deity
+        return "?" if is_foreign else sector_letter(sector.type)
 
     chart = Chart(player, box)
-    chart.draw(lambda row: "".join([cell(row, column) for column in chart.columns]))
+    await chart.draw_sectors(
+        lambda row: "".join([cell(row, each) for each in chart.columns]), mountain=mountain
+    )
 
 
-def show_power(player: Player, fresh_for_etus: int) -> None:
+async def show_power(player: Player, fresh_for_etus: int) -> None:
     head = player.game.files.read_part(names.POWER, 0, PowerHead.codec.size)
     made = PowerHead.codec.decode(head).time if len(head) == PowerHead.codec.size else 0
     if 0 <= player.now - made <= fresh_for_etus * player.world.seconds_per_etu:
         power.show_report(player, *power.stored_report(player))
     else:
-        power.show_report(player, player.now, power.recompute(player))
+        power.show_report(player, player.now, await power.recompute(player))
 
 
 async def edit_record(player: Player) -> None:

@@ -8,6 +8,7 @@ from empire_port.commands import telegrams
 from empire_port.commands.editor import LONGEST_TEXT
 from empire_port.dialogue import ask
 from empire_port.editions.common.host import request, require_local
+from empire_port.sightings import OwnFigures
 from empire_port.state import post
 from empire_port.state.player import Player
 
@@ -65,6 +66,7 @@ def mailbox(player: Player, start: int = 0) -> list[tuple[TelegramHead, str]]:
 
 async def read(player: Player) -> None:
     entries = mailbox(player)
+    player.see(OwnFigures(unread=False))
     if not entries:
         player.write("No telegrams\n")
         return

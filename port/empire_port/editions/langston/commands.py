@@ -5,7 +5,7 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, PowerEntry, Sector
 from empire_port.arithmetic import divide
 from empire_port.commands import manual, move
-from empire_port.commands.census import quantities
+from empire_port.commands.census import listed, quantities
 from empire_port.dialogue import ask, conditions, parse, scan
 from empire_port.dialogue.pages import show_page
 from empire_port.dialogue.parse import Position
@@ -13,6 +13,7 @@ from empire_port.editions.common import land, ships, surveys, telegrams
 from empire_port.editions.common.host import request, require_local
 from empire_port.editions.common.pages import find_page
 from empire_port.rules.checkpoints import passes_checkpoint
+from empire_port.sightings import OwnFigures
 from empire_port.state import post
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import item_name, sector_letter
@@ -30,6 +31,7 @@ _CENSUS_LINE = "%4s,%-4s%s%s%s%s %s %3d%% %3d  %3d %3d %4d %3d %4d %4d %3d %4d %
 
 def command_prompt(player: Player) -> str:
     used = max(0, player.world.max_minutes - player.country.minutes_left)
+    player.see(OwnFigures(player.country.btus, minutes_used=used))
     return f"[{used}:{player.country.btus}] Command: "
 
 
@@ -74,8 +76,10 @@ async def census(player: Player) -> None:
     chosen = await land.ask_updated(player, player.text("sectors.which_for_census"))
     player.write(f"{format_time(player.now)}\n{_CENSUS_HEADING}")
     count = 0
-    for row, column, sector in scan.each_sector(player, chosen):
+    async for row, column, sector in scan.each_sector(player, chosen):
         player.write(_census_line(row, column, sector))
+        routes = [min(way, NO_DELIVERY) for way in sector.direction]
+        player.see(listed(player, row, column, sector, routes, shows_owner=not player.is_deity))
         count += 1
     player.write(f"{count} sector{'' if count == 1 else 's'}\n")
 
@@ -98,16 +102,16 @@ def _census_line(row: int, column: int, sector: Sector) -> str:
     )
 
 
-def update(player: Player) -> None:
-    land.run_update(player, always_sets_realm=True)
+async def update(player: Player) -> None:
+    await land.run_update(player, always_sets_realm=True)
 
 
 async def draw_map(player: Player) -> None:
     await surveys.draw_map(player, "##" if player.diverted else " ^")
 
 
-def power(player: Player) -> None:
-    surveys.show_power(player, _POWER_FRESH_FOR)
+async def power(player: Player) -> None:
+    await surveys.show_power(player, _POWER_FRESH_FOR)
 
 
 def show_power_table(player: Player, rows: list[tuple[PowerEntry, str]]) -> None:
@@ -120,8 +124,8 @@ def show_power_table(player: Player, rows: list[tuple[PowerEntry, str]]) -> None
         )
 
 
-def ship(player: Player) -> None:
-    ships.list_ships(player, _NO_FLEET)
+async def ship(player: Player) -> None:
+    await ships.list_ships(player, _NO_FLEET)
 
 
 async def fleetadd(player: Player) -> None:

@@ -1,7 +1,5 @@
 """lookout and radar. Ranges are in sectors."""
 
-from collections.abc import Iterator
-
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
 from empire_port.commands.chart import Chart, square_around
@@ -13,6 +11,7 @@ from empire_port.rules.sector_update import update_sector
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.travel import weather_at
 from empire_port.rules.weather import STORM
+from empire_port.state import seen
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
@@ -22,35 +21,37 @@ _SIGHT_FROM_LAND, _SIGHT_FROM_STATION = 2, 7
 _PLAINLY_VISIBLE = 20  # a ship of this size is seen at a lookout's full range
 
 
-def _ships_near(player: Player, post: Position) -> Iterator[tuple[int, Ship, Position, int]]:
-    """Each ship afloat, where it is by the short way round, and the square of its distance."""
+def _bearing(player: Player, post: Position, ship: Ship) -> tuple[Position, int]:
+    """Where a ship is by the short way round, and the square of its distance."""
     world = player.world
-    for number in range(world.next_ship):
-        ship = player.game.ships[number]
-        if ship.owner:
-            row, column = relative(world, player.country, ship.row, ship.column)
-            down = (row - post.row + world.rows // 2) % world.rows - world.rows // 2
-            across = (column - post.column + world.columns // 2) % world.columns - world.columns // 2
-            yield number, ship, Position(post.row + down, post.column + across), down**2 + across**2
+    row, column = relative(world, player.country, ship.row, ship.column)
+    down = (row - post.row + world.rows // 2) % world.rows - world.rows // 2
+    across = (column - post.column + world.columns // 2) % world.columns - world.columns // 2
+    return Position(post.row + down, post.column + across), down**2 + across**2
 
 
-def _report_ships(
+async def _report_ships(
     player: Player, post: Position, reach: float, sonar: float, *, by_eye: bool
 ) -> dict[Position, str]:
     """Gives the letter of each that is seen. Only the eye finds a submarine, and only in its own sector."""
-    seen = {}
-    for number, ship, place, distance in _ships_near(player, post):
+    letters = {}
+    async for number, ship in scan.all_ships(player):
+        if not ship.owner:
+            continue
+        place, distance = _bearing(player, post, ship)
         size = min(1, player.world.ship_size[ship.type] / _PLAINLY_VISIBLE)
         is_submerged = ship.type == ShipType.SUBMARINE and not (by_eye and distance == 0)
         if is_submerged and distance < sonar**2:
             player.write(f"Snorkel at {player.place(*place)}\n")
+            seen.ship(player, None, ship.type, place)
         elif not is_submerged and distance <= (reach * size) ** 2:
             name = player.game.countries[ship.owner].name
             player.write(f"{name} {ship_name(ship.type)} #{number} at {player.place(*place)}\n")
+            seen.ship(player, number, ship.type, place, owner=ship.owner)
         else:
             continue
-        seen[place] = ship_letter(ship.type).upper()
-    return seen
+        letters[place] = ship_letter(ship.type).upper()
+    return letters
 
 
 def _ranges_of(player: Player, number: int) -> tuple[Position, float, float]:
@@ -73,16 +74,16 @@ def _read_lookouts(player: Player) -> Position | list[int]:
 async def lookout(player: Player) -> None:
     posts = await ask.argument(player, player.text("undersea.ask_lookout"), _read_lookouts)
     if isinstance(posts, Position):
-        _look_from_land(player, posts)
+        await _look_from_land(player, posts)
         return
     for number in posts:
         post, sight, sonar = _ranges_of(player, number)
         player.write(f"From ship #{number}:\n")
         look_at_land(player, post)
-        _report_ships(player, post, sight, sonar, by_eye=True)
+        await _report_ships(player, post, sight, sonar, by_eye=True)
 
 
-def _look_from_land(player: Player, post: Position) -> None:
+async def _look_from_land(player: Player, post: Position) -> None:
     sector = update_sector(player, *post)
     if sector.owner != player.number:
         raise player.refuse(player.text("war.not_your_sector"))
@@ -94,7 +95,7 @@ def _look_from_land(player: Player, post: Position) -> None:
     if weather_at(player, post) <= STORM:
         sight /= 2
     player.write(f"Efficiency {sector.efficiency}%, range {sight:.4g}\n")
-    _report_ships(player, post, sight, 0, by_eye=True)
+    await _report_ships(player, post, sight, 0, by_eye=True)
 
 
 async def radar(player: Player) -> None:
@@ -109,17 +110,17 @@ async def radar(player: Player) -> None:
         efficiency = station.efficiency
         post, reach, sonar = source, _STATION_RANGE * efficiency / 100, 0
     player.write(f"Efficiency {efficiency}%, range {reach:.4g}\n")
-    ships = _report_ships(player, post, reach, sonar, by_eye=False)
+    ships = await _report_ships(player, post, reach, sonar, by_eye=False)
 
     def cell(place: Position) -> str:
         distance = squared_distance(player.world, *place, *post)
         if distance > reach**2:
-            return "  "
+            return " "
         sector = player.game.sectors[player.index(*place)]
         is_foreign = place in ships or sector.owner not in (0, player.number)
         if is_foreign and distance > (reach / 2) ** 2 and sector.type != SectorType.WILDERNESS:
-            return " ?"
-        return " " + ships.get(place, sector_letter(sector.type))
+            return "?"
+        return ships.get(place, sector_letter(sector.type))
 
     chart = Chart(player, square_around(*post, int(reach)))
-    chart.draw(lambda row: "".join([cell(Position(row, column)) for column in chart.columns]))
+    await chart.draw_sectors(lambda row: "".join([cell(Position(row, column)) for column in chart.columns]))

@@ -12,9 +12,10 @@ from empire_port.rules.fleet_membership import remove_from_fleet
 from empire_port.rules.geography import relative
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY
-from empire_port.state import post
+from empire_port.state import post, seen
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
 from empire_port.state.terms import item_name, ship_name
 
 # A price is from 1 to 127 steps. For goods, this is one step, in dimes; for a ship it is a dollar a ton.
@@ -68,7 +69,7 @@ async def set_prices(player: Player) -> None:
         items = list(_STEPS) if player.line.at_end else [await _ask_goods(player)]
         subjects = [
             player.index(row, column)
-            for row, column, sector in scan.each_sector(player, chosen)
+            async for row, column, sector in scan.each_sector(player, chosen)
             if (sector.type, sector.owner) == (SectorType.EXCHANGE, player.number)
         ]
         for index in subjects:
@@ -111,9 +112,9 @@ async def trade(player: Player) -> None:
     player.write(f"        Empire Trade Report\n    {format_time(player.now)}\n")
     lots: list[_Lot] = []
     if kind != "naval":
-        _list_goods(player, lots)
+        await _list_goods(player, lots)
     if kind != "land":
-        _list_ships(player, lots)
+        await _list_ships(player, lots)
     if not lots:
         player.write("Nothing is for sale\n")
     while lots:
@@ -130,8 +131,8 @@ async def trade(player: Player) -> None:
             await ask.optional(_buy_goods(player, lot))
 
 
-def _list_goods(player: Player, lots: list[_Lot]) -> None:
-    for index in range(player.world.rows * player.world.columns):
+async def _list_goods(player: Player, lots: list[_Lot]) -> None:
+    async for index in Sliced(player, range(player.world.rows * player.world.columns), stoppable=True):
         sector = player.game.sectors[index]
         if _is_open(sector) and (items := _on_sale(sector)):
             for item in items:
@@ -145,9 +146,8 @@ def _on_sale(exchange: Sector) -> list[Item]:
     return [item for item in reversed(_STEPS) if exchange.threshold[item] and exchange.bundles[item]]
 
 
-def _list_ships(player: Player, lots: list[_Lot]) -> None:
-    for number in range(player.world.next_ship):
-        ship = player.game.ships[number]
+async def _list_ships(player: Player, lots: list[_Lot]) -> None:
+    async for number, ship in scan.all_ships(player):
         if ship.owner and ship.price:
             ship = update_ship(player, number)
             price = _dollars(_to_buyer(_ship_cents(player, ship)))
@@ -166,6 +166,7 @@ def _buy_ship(player: Player, lot: _Lot) -> None:
             remove_from_fleet(player, ship.owner, lot.number, ship)
             ship.owner, ship.price = player.number, 0
             player.write(f"You now own {ship_name(ship.type)} #{lot.number}\n")
+            seen.ship(player, lot.number, ship.type, ours=True)
 
 
 async def _buy_goods(player: Player, lot: _Lot) -> None:

@@ -17,6 +17,7 @@ from empire_port.rules.melee import Party, Purse
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.slices import Sliced
 from empire_port.state.variants import usual
 
 _SECTORS_PER_BTU = 40
@@ -92,19 +93,26 @@ def joins_in(player: Player, ship: Ship, target: Ship) -> bool:
 async def enlist(player: Player) -> None:
     chosen, wanted = await land.ask_levy(player)
     await warn_of_breach(player, Clause.ENLISTING)
-    if land.call_up(player, chosen, wanted):
+    if await land.call_up(player, chosen, wanted):
         report_breach(player, Clause.ENLISTING)
 
 
 async def build_in(player: Player) -> None:
     chosen = await land.preview_updated(player, "Sectors to build in? ")
-    if any(sector.type == SectorType.HARBOR for _, _, sector in scan.each_sector(player, chosen)):
+    if await _has_harbor(player, chosen):
         await warn_of_breach(player, Clause.SHIPBUILDING)
     line, start = player.line, player.line.position
     scan.read_sectors(player)
     line.skip_blanks()
     line.text, line.position = line.text[: line.position + 1], start  # of a name, the first letter counts
     await build.build(player)
+
+
+async def _has_harbor(player: Player, chosen: scan.Sectors) -> bool:
+    async for _, _, sector in scan.each_sector(player, chosen):
+        if sector.type == SectorType.HARBOR:
+            return True
+    return False
 
 
 def new_ship(player: Player, kind: ShipType, row: int, column: int) -> Ship:
@@ -130,9 +138,9 @@ async def spy_from(player: Player) -> None:
     top, bottom, left, right = chosen.box
     cost = 0 if player.is_deity else -(-(bottom - top + 1) * max(1, right - left + 1) // _SECTORS_PER_BTU)
     if cost > player.country.btus:
-        player.say("frame.too_few_btus")
+        player.lacks_btus()
         raise Cancelled
-    targets = _borderland(player, chosen)
+    targets = await _borderland(player, chosen)
     if not targets:
         raise player.refuse(player.text("spy.none_adjacent"))
     victims = sorted({_owner(player, place) for place in targets})
@@ -142,17 +150,17 @@ async def spy_from(player: Player) -> None:
         country.btus = player.country.btus = max(0, player.country.btus - cost)
     for victim in victims:
         report_breach(player, Clause.SPYING, victim)
-    for place in targets:
+    async for place in Sliced(player, targets, stoppable=True):
         sector = update_sector(player, *place)
         home = neighbour_of(player, *place, player.number, garrisoned=True)
         if home and sector.owner in victims:
             spy.spy_on(player, *place, sector, home)
 
 
-def _borderland(player: Player, chosen: scan.Sectors) -> list[tuple[int, int]]:
+async def _borderland(player: Player, chosen: scan.Sectors) -> list[tuple[int, int]]:
     around = {
         player.index(row + down, column + across): (row + down, column + across)
-        for row, column, sector in scan.each_sector(player, chosen)
+        async for row, column, sector in scan.each_sector(player, chosen)
         if sector.owner == player.number and sector.bundles[Item.MILITARY]
         for down, across in DIRECTIONS
     }

@@ -95,7 +95,7 @@ def after_hurricane(player: Player, ship: Ship, mobility: int, behind: Position)
 async def weather(player: Player) -> None:
     box = (await scan.ask_sectors(player, "Enter region to map: ")).box
     sky = sky_at(player.world, player.now)
-    _draw(player, box, sky, Position(0, 0), float("inf"))
+    await _draw(player, box, sky, Position(0, 0), float("inf"))
     _name_centres(player, "Now", sky)
 
 
@@ -112,7 +112,7 @@ async def forecast(player: Player) -> None:
         raise player.refuse(player.text("langston.small_staff"))
     for ahead in (hours, hours + 1):
         _name_centres(player, f"In {ahead} hour(s)", sky_at(player.world, player.now, ahead))
-    _draw(
+    await _draw(
         player,
         box,
         sky_at(player.world, player.now, hours),
@@ -121,14 +121,14 @@ async def forecast(player: Player) -> None:
     )
 
 
-def _draw(player: Player, box: Box, sky: Sky, station: Position, reach: float) -> None:
+async def _draw(player: Player, box: Box, sky: Sky, station: Position, reach: float) -> None:
     def cell(row: int, column: int) -> str:
         if squared_distance(player.world, row, column, *station) > reach**2:
             return "  "
         return f"{map_figure(barometer(player.world, sky, *absolute(player, row, column))):2}"
 
     chart = Chart(player, box)
-    chart.draw(lambda row: "".join([cell(row, column) for column in chart.columns]))
+    await chart.draw(lambda row: "".join([cell(row, column) for column in chart.columns]))
 
 
 def _name_centres(player: Player, when: str, sky: Sky) -> None:
