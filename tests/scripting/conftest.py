@@ -5,7 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from empire_bridge.admin.script_commands import declare
 from empire_bridge.games.wiring import WIRING
+from empire_bridge.scripting.effects import effect_labels
 from empire_bridge.scripting.playing import play_script
 from empire_bridge.scripting.robots import found_robot, set_robots
 from empire_bridge.scripting.sandbox import Budget
@@ -14,7 +16,8 @@ from empire_bridge.seats.access import LocalAccess
 from empire_bridge.store import LiveGame, Settings, create_game
 from empire_formats import names
 from empire_formats.clock import SECONDS_PER_DAY
-from empire_formats.records import Sector, Ship
+from empire_formats.records import Country, Sector, Ship
+from empire_formats.world import World as WorldRecord
 from empire_port.chance import live_seed
 from empire_port.creation.create import game_files, grow
 from empire_port.creation.plan import Plan
@@ -61,9 +64,18 @@ class World:
         play_script(self.access, who, source, arguments=arguments, show=printed.append, budget=budget)
         return "".join(printed)
 
+    def declare(self, text):
+        return declare(Source("house.lua", text), effect_labels(self.game))
+
     def records(self, name, kind):
         data = self.game.read_file(name)
         return [kind.codec.decode(data, at) for at in range(0, len(data), kind.codec.size)]
+
+    def record(self):
+        return self.records(names.WORLD, WorldRecord)[0]
+
+    def countries(self):
+        return self.records(names.COUNTRIES, Country)[: self.record().country_count]
 
     def sectors_of(self, country):
         return [each for each in self.records(names.SECTORS, Sector) if each.owner == country]

@@ -7,8 +7,6 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from empire_bridge.admin.script_commands import declare
-from empire_bridge.scripting.sources import Source
 from empire_bridge.store import read_game
 from empire_formats import names
 from support.served import EMPIRE, Server, empire, eventually
@@ -100,5 +98,5 @@ def test_the_manuals_examples_run(world):
     player, house = re.findall(r"```lua\n(.*?)```", DOCS.read_text(), re.DOTALL)
     world.run("robot")
     assert re.search(r"^Visit 1: \$5000\n", world.run(player), re.MULTILINE)
-    rules = declare(Source("house.lua", house))
+    rules = world.declare(house)
     assert (rules.start_year, len(rules.effects), len(rules.hooks)) == (-4000, 7, 3)

@@ -8,12 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from empire_bridge.admin.script_commands import declare, describe_house_rules, set_house_rules
+from empire_bridge.admin.script_commands import describe_house_rules, set_house_rules
 from empire_bridge.games.wiring import WIRING, timed_tasks
 from empire_bridge.scripting.calendar import next_year
 from empire_bridge.scripting.house_files import Rules
 from empire_bridge.scripting.house_rules import current_date, hooks_of
-from empire_bridge.scripting.sources import Source
 from empire_bridge.store import check_journal, read_game_at
 from empire_bridge.turns.victory import victory_notice
 from empire_formats import names
@@ -29,7 +28,7 @@ SIX_SLOWDOWNS = """
 
 
 def set_rules(world, text):
-    rules = declare(Source("house.lua", text)) if text else Rules()
+    rules = world.declare(text) if text else Rules()
     world.access.call(set_house_rules, rules=asdict(rules))
 
 
@@ -124,7 +123,7 @@ def test_a_player_who_is_on_sees_the_new_factor(world):
 
 
 def test_effects_keep_to_the_deitys_limits_and_edits_and_come_off_with_the_rules(world):
-    before = world.game.world()
+    before = world.record()
     set_rules(
         world,
         """
@@ -133,13 +132,13 @@ def test_effects_keep_to_the_deitys_limits_and_edits_and_come_off_with_the_rules
         effect {name = "bridge cost", value = 500}
         """,
     )
-    record = world.game.world()
+    record = world.record()
     assert (record.seconds_per_etu, record.technology_decay, record.bridge_cost) == (1, 15, 2500)
     record.bridge_cost += 100
     world.game.step(HOST, HostWrite(names.WORLD, World.codec.encode(record)))
     set_rules(world, "")
     before.bridge_cost += 100
-    assert world.game.world() == before
+    assert world.record() == before
     assert world.access.call(describe_house_rules) == "This game has no house rules."
 
 
@@ -191,7 +190,7 @@ def test_a_message_is_answered_by_telegram_exactly_once_though_the_call_is_cut_s
     chores.close()
     write_to_system(world, "more")
     WIRING.catch_up(world.game)
-    assert world.game.countries()[1].money == 5250
+    assert world.countries()[1].money == 5250
     for text in ("Granted.", "Avalon asked for alms", "Once is enough."):
         assert world.telegrams(1).count(text) == 1
     assert not check_journal(world.path).problems
@@ -235,7 +234,7 @@ def test_a_failing_hook_does_nothing_and_the_calendar_goes_on(world, fault, logg
     )
     assert years(world, 1) == [-3950]
     assert f"House rules, in on_turn: {logged}" in world.log()
-    assert (world.game.countries()[1].money, world.game.world().utility_rate) == (5000, 1)
+    assert (world.countries()[1].money, world.record().utility_rate) == (5000, 1)
 
 
 @pytest.mark.parametrize(
@@ -250,7 +249,7 @@ def test_a_failing_hook_does_nothing_and_the_calendar_goes_on(world, fault, logg
         ("function onturn() end", "it would do nothing"),
     ],
 )
-def test_bad_rules_are_refused_with_their_line(text, message):
+def test_bad_rules_are_refused_with_their_line(world, text, message):
     with pytest.raises(EmpireError) as failure:
-        declare(Source("house.lua", text))
+        world.declare(text)
     assert message in str(failure.value)

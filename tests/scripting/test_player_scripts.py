@@ -26,7 +26,7 @@ def remembered(world, text):
 
 
 def index_of(world, row, column):
-    country = world.game.countries()[1]
+    country = world.countries()[1]
     return (country.capital_row + row) % 32 * 32 + (country.capital_column + column) % 32
 
 
@@ -48,7 +48,7 @@ def furnish(world):
     )  # fmt: skip
     row, column = divmod(index_of(world, -1, 2), 32)
     ship = Ship(world.now, 0, 1234, ShipType.PT_BOAT, "*", 1, 100, row, column, 9, 8, 1, 0, 0, 0, -7)
-    record = world.game.world()
+    record = world.record()
     record.next_ship = 1
     world.game.step(HOST, HostWrite(names.SHIPS, Ship.codec.encode(ship)))
     world.game.step(HOST, HostWrite(names.WORLD, World.codec.encode(record)))
@@ -151,7 +151,7 @@ def test_other_rules_have_commands_but_no_tables_and_no_robot(new_world):
     world = new_world(rules="amiga-1.0")
     with pytest.raises(EmpireError, match=r"knows only the amiga-2\.0 rules"):
         world.add_robot()
-    assert len(world.game.countries()) == 1
+    assert len(world.countries()) == 1
     assert "god" in world.run("print(empire.command('country').text)", who=0)
     with pytest.raises(ScriptFailed, match=r"line 1: tables need the amiga-2\.0 rules"):
         world.run("empire.sectors()", who=0)
@@ -159,7 +159,7 @@ def test_other_rules_have_commands_but_no_tables_and_no_robot(new_world):
 
 def test_explore_settles_within_its_limits_and_drowns_nobody(world):
     assert world.run("explore", reserve="90") == "Claimed 2 sectors, which makes 4.\n"
-    assert world.game.countries()[1].btus == 91
+    assert world.countries()[1].btus == 91
     assert world.run("explore", sectors="6") == "Claimed 2 sectors, which makes 6.\n"
     sectors = world.sectors_of(1)
     assert [sum(each.bundles[item] for each in sectors) for item in (Item.CIVILIANS, Item.MILITARY)] == [

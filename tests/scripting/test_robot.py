@@ -21,7 +21,7 @@ def test_in_thirty_days_it_grows_stays_solvent_and_builds_a_ship(new_world, seed
     robot = world.add_robot()
     for _ in range(30):
         world.pass_days(1)
-        assert world.game.countries()[robot].money > 0
+        assert world.countries()[robot].money > 0
     assert len(world.sectors_of(robot)) >= 30
     assert world.ships_of(robot)
     assert "failed" not in world.log()
@@ -29,7 +29,7 @@ def test_in_thirty_days_it_grows_stays_solvent_and_builds_a_ship(new_world, seed
 
 def lay_out(world, rows, soldiers):
     """Replace the world by a drawing whose corner is the robot's 0,0. Capital letters are country 2's."""
-    capital = world.game.countries()[1]
+    capital = world.countries()[1]
     sectors = [empty_sector(SectorType.SEA) for _ in range(32 * 32)]
     places = {}
     for row, line in enumerate(rows):
@@ -66,7 +66,7 @@ def test_it_finds_a_coast_across_the_sea_and_lands_there(new_world):
     world.add_country("Robot")
     world.add_country("Victim")
     at = lay_out(world, ["cm...MM", "mm...MM", ".....MM"], {})
-    capital, record = world.game.countries()[1], world.game.world()
+    capital, record = world.countries()[1], world.record()
     row, column = capital.capital_row, (capital.capital_column + 3) % 32
     ship = Ship(world.now, 0, 0, ShipType.DESTROYER, "*", 1, 100, row, column, 80, 0, 0, 0, 0, 0, 127)
     record.next_ship = 1
@@ -120,4 +120,4 @@ def test_robots_leave_a_place_for_the_newcomer(new_world):
 def test_a_bad_name_founds_nothing(world, name):
     with pytest.raises(EmpireError):
         world.add_robot(name)
-    assert len(world.game.countries()) == 2
+    assert len(world.countries()) == 2

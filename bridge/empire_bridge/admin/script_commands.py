@@ -20,9 +20,10 @@ MOST_EFFECTS = 500
 
 
 def house_rules_command(game: GameFile, file: str | None = None) -> str:
-    rules = None if file is None else Rules() if file.lower() == "off" else declare(read_source(file))
+    source = None if file is None or file.lower() == "off" else read_source(file)
     with game.reach() as access:
-        if rules is not None:
+        if file is not None:
+            rules = declare(source, access.call(list_effects)) if source else Rules()
             access.call(set_house_rules, rules=asdict(rules))
         return str(access.call(describe_house_rules))
 
@@ -40,7 +41,7 @@ def robot_command(game: GameFile, action: str = "list", name: str = "") -> str:
         return str(access.call(describe_robots))
 
 
-def declare(source: Source) -> Rules:
+def declare(source: Source, labels: dict[str, str]) -> Rules:
     """Run the top of a script, and note what it declares."""
     rules = Rules(*source)
 
@@ -58,7 +59,7 @@ def declare(source: Source) -> Rules:
     def effect(declared: Any) -> None:
         if len(rules.effects) == MOST_EFFECTS:
             raise EmpireError(f"house rules may have at most {MOST_EFFECTS} effects")
-        rules.effects.append(effects.read_effect(declared))
+        rules.effects.append(effects.read_effect(declared, labels))
 
     def hook(declared: Any) -> None:
         rules.hooks.append(declared)
@@ -68,6 +69,11 @@ def declare(source: Source) -> Rules:
     if rules.start_year is None and not rules.effects and not rules.hooks:
         raise EmpireError(f"{source.name}: it has no calendar, no effect and no hook, so it would do nothing")
     return rules
+
+
+@job
+def list_effects(owner: Owner) -> dict[str, str]:
+    return effects.effect_labels(owner.game)
 
 
 @job
@@ -100,7 +106,8 @@ def describe_house_rules(owner: Owner) -> str:
     date = str(house.date(turn))
     if house.rules.start_year is not None and state.year and (following := house.following_year(state)):
         date = f"{describe_year(state.year)}, and the next is {describe_year(following)}"
-    in_force = [f"{effects.label_of(name)} {value:+}" for name, value in house.totals(state).items() if value]
+    labels, totals = effects.effect_labels(game), house.totals(state)
+    in_force = [f"{labels.get(name, name)} {value:+}" for name, value in totals.items() if value]
     return (
         f"House rules: {house.rules.name}\n"
         f"Turn {turn} is {date}.\n"

@@ -7,25 +7,9 @@ from typing import Any, NamedTuple
 
 from empire_bridge.scripting.calendar import FURTHEST_YEAR, SECOND_SLOWDOWN, SLOWDOWN
 from empire_bridge.store import LiveGame
-from empire_formats import names
 from empire_formats.errors import EmpireError
-from empire_formats.world import World
-from empire_port.commands.deity.factors import SINGLE_FACTORS
-from empire_port.events import HOST, HostWrite
 
 LARGEST_VALUE = 0xFFFF
-
-_FACTORS = {factor.name: factor for factor in SINGLE_FACTORS}
-# A factor goes by the label that `info` shows, or by its name in a game's JSON.
-_NAMES = {
-    spelling.lower(): name
-    for spelling, name in (
-        (SLOWDOWN, SLOWDOWN),
-        (SECOND_SLOWDOWN, SECOND_SLOWDOWN),
-        *((name, name) for name in _FACTORS),
-        *((factor.label, name) for name, factor in _FACTORS.items()),
-    )
-}
 
 
 class Effect(NamedTuple):
@@ -47,8 +31,10 @@ def totals(effects: Iterable[Effect], year: int, granted: Mapping[str, int]) -> 
     return total
 
 
-def label_of(name: str) -> str:
-    return _FACTORS[name].label if name in _FACTORS else name
+def effect_labels(game: LiveGame) -> dict[str, str]:
+    """The name of each effect, and its label. A factor has those of the game's JSON and of `info`."""
+    factors = {factor.name: factor.label for factor in game.records.factors()}
+    return {SLOWDOWN: SLOWDOWN, SECOND_SLOWDOWN: SECOND_SLOWDOWN} | factors
 
 
 def apply_to_world(game: LiveGame, wanted: Mapping[str, int], applied: Mapping[str, int]) -> dict[str, int]:
@@ -56,41 +42,40 @@ def apply_to_world(game: LiveGame, wanted: Mapping[str, int], applied: Mapping[s
 
     Only the difference is written, so whatever the deity has changed meanwhile is kept.
     """
-    world, added = game.world(), {}
-    for field in World.codec.fields():
-        if field.name in _FACTORS and (wanted.get(field.name) or applied.get(field.name)):
-            factor, current = _FACTORS[field.name], getattr(world, field.name)
-            own = current - applied.get(field.name, 0)
+    added = {}
+    for factor in game.records.factors():
+        if wanted.get(factor.name) or applied.get(factor.name):
+            own = factor.value - applied.get(factor.name, 0)
             # A new world has a few factors outside the range that the deity is held to.
             least = factor.least if own < 1 else min(own, factor.least)
-            value = max(least, min(own + wanted.get(field.name, 0), factor.most))
-            if value != current:
-                game.step(HOST, HostWrite(names.WORLD, value.to_bytes(field.size), field.offset))
-            if wanted.get(field.name):
-                added[field.name] = value - own
+            value = max(least, min(own + wanted.get(factor.name, 0), factor.most))
+            if value != factor.value:
+                game.apply(game.records.set_factor(factor.name, value))
+            if wanted.get(factor.name):
+                added[factor.name] = value - own
     return added
 
 
-def read_effect(declared: Any) -> Effect:
+def read_effect(declared: Any, labels: Mapping[str, str]) -> Effect:
     """From the table that a script gives to `effect`."""
     table = read_table(declared, "effect", ("name", "value", "reqs", "nreqs"))
     return Effect(
-        effect_name(table.get("name")),
+        effect_name(table.get("name"), labels),
         whole_number(table.get("value"), "an effect's value", LARGEST_VALUE),
         _years(table.get("reqs", [])),
         _years(table.get("nreqs", [])),
     )
 
 
-def effect_name(spelling: Any) -> str:
+def effect_name(spelling: Any, labels: Mapping[str, str]) -> str:
+    """From its name or its label, in any case."""
+    names = {each.lower(): name for name, label in labels.items() for each in (name, label)}
     typed = str(spelling).strip().lower()
-    if typed not in _NAMES:
-        hints = [
-            f"Did you mean {label_of(_NAMES[each])}?" for each in get_close_matches(typed[:40], _NAMES, 1)
-        ]
+    if typed not in names:
+        hints = [f"Did you mean {labels[names[each]]}?" for each in get_close_matches(typed[:40], names, 1)]
         hint = hints[0] if hints else "Name a factor that `info` lists, such as utilityRate."
         raise EmpireError(f"there is no effect called {str(spelling)[:40]!r}. {hint}")
-    return _NAMES[typed]
+    return names[typed]
 
 
 def read_table(declared: Any, what: str, keys: tuple[str, ...]) -> dict[str, Any]:

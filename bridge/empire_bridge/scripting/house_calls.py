@@ -10,7 +10,6 @@ from empire_bridge.scripting import effects
 from empire_bridge.scripting.house_files import read_state
 from empire_bridge.scripting.sandbox import Budget, ScriptFailed, Stop, run_script
 from empire_bridge.scripting.sources import Source
-from empire_bridge.seats.countries import write_field
 from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
 from empire_bridge.turns import victory
@@ -18,19 +17,20 @@ from empire_bridge.turns.hooks import Date, Hooks
 from empire_bridge.turns.schedule import read_progress
 from empire_bridge.turns.telegrams import announce, send_telegram
 from empire_formats.errors import EmpireError
-from empire_formats.records import TELEGRAM_MAX
 from empire_port.events import HOST, HostLog
 
 if TYPE_CHECKING:
     from empire_bridge.scripting.house_rules import HouseRules
 
 BUDGET = Budget(instructions=20_000_000, memory=32 << 20, seconds=2)
-MOST_DEEDS = 100
+MOST_ACTIONS = 100
 MOST_ANNOUNCEMENTS = 5  # each is a telegram to every country
 LARGEST_MEMORY = 64 * 1024
 
 _CALLS = NoteKind("house calls", dict[str, Any])  # a hook's name and its arguments
 _LARGEST_SUM = 2**31 - 1
+_LONGEST_TEXT = 1 << 13  # more than a telegram holds
+_SHOWN = ("number", "name", "status", "sectors", "money", "technology", "research")
 
 
 def waiting(game: LiveGame) -> list[tuple[str, dict[str, Any]]]:
@@ -47,16 +47,16 @@ def forget_all(game: LiveGame) -> None:
 
 
 def make_call(house: "HouseRules", key: str, call: dict[str, Any]) -> Generator[None, None, None]:
-    """A call leaves the queue in the same commit as its deeds, so a crash neither loses nor repeats it."""
+    """A call leaves the queue in the same commit as its actions, so a crash neither loses nor repeats it."""
     game, rules, hook = house.game, house.rules, call["hook"]
-    turn, deeds = read_progress(game).begun, _Deeds(game)
+    turn, actions = read_progress(game).begun, _HookActions(game)
     given = call | {"game": _view(game, turn, house.date(turn)), "memory": read_state(game).memory}
     outcome, failure = None, ""
     try:
         outcome = yield from run_script(
-            Source(rules.name, rules.text), "house", given, deeds.services, BUDGET
+            Source(rules.name, rules.text), "house", given, actions.services, BUDGET
         )
-        _check(rules.name, hook, outcome, deeds)
+        _check(rules.name, hook, outcome, actions)
     except ScriptFailed as error:
         outcome, failure = None, f"House rules, in {hook}: {error}"
     if type(house)(game).rules != rules:
@@ -68,31 +68,26 @@ def make_call(house: "HouseRules", key: str, call: dict[str, Any]) -> Generator[
             _log(game, failure)
         else:
             state = read_state(game)
-            state.memory, state.granted = outcome["memory"], state.granted | deeds.granted
+            state.memory, state.granted = outcome["memory"], state.granted | actions.granted
             house.store(state)
-            for deed in deeds.planned:
-                deed()
+            for action in actions.planned:
+                action()
         _take_result(house, turn, call, outcome)
     yield
 
 
 def _view(game: LiveGame, turn: int, date: Date) -> dict[str, Any]:
-    countries = [
-        {"number": number, "name": each.name, "status": getattr(each.status, "name", "?").lower()}
-        | {"sectors": each.sector_count, "money": each.money}
-        | {"technology": each.technology, "research": each.research}
-        for number, each in enumerate(game.countries())
-    ]
+    countries = [{name: getattr(each, name) for name in _SHOWN} for each in game.records.countries()]
     return {"turn": turn, "year": date.year, "quarter": date.quarter, "countries": countries[1:]}
 
 
-def _check(name: str, hook: str, outcome: Any, deeds: "_Deeds") -> None:
+def _check(name: str, hook: str, outcome: Any, actions: "_HookActions") -> None:
     if len(json.dumps(outcome["memory"])) > LARGEST_MEMORY:
         raise ScriptFailed(f"{name}: house.memory may hold at most {LARGEST_MEMORY // 1024} KB")
     result = outcome.get("result")
     if result and hook == "on_message" and not isinstance(result, str):
         raise ScriptFailed(f"{name}: on_message must return text, or nothing")
-    if result and hook == "check_victory" and not deeds.is_country(result):
+    if result and hook == "check_victory" and not actions.is_country(result):
         raise ScriptFailed(f"{name}: check_victory must return a country's number, or nothing")
 
 
@@ -122,7 +117,7 @@ class _Verdict(Hooks):
         self._house.on_victory(turn, winner)
 
 
-class _Deeds:
+class _HookActions:
     """What a hook has asked for so far."""
 
     def __init__(self, game: LiveGame) -> None:
@@ -133,7 +128,7 @@ class _Deeds:
             for each in (self.announce, self.telegram, self.log, self.pay, self.set_effect)
         }
         self._game = game
-        self._founded = game.world().country_count
+        self._founded = len(game.records.countries())
         self._count = self._announcements = 0
 
     def is_country(self, number: Any) -> bool:
@@ -143,42 +138,38 @@ class _Deeds:
         self._announcements += 1
         if self._announcements > MOST_ANNOUNCEMENTS:
             raise Stop(f"a hook may make at most {MOST_ANNOUNCEMENTS} announcements")
-        self._plan(partial(announce, self._game, text[:TELEGRAM_MAX]))
+        self._plan(partial(announce, self._game, text[:_LONGEST_TEXT]))
 
     def telegram(self, country: Any, text: str) -> None:
-        self._plan(partial(send_telegram, self._game, self._country(country), text[:TELEGRAM_MAX]))
+        self._plan(partial(send_telegram, self._game, self._country(country), text[:_LONGEST_TEXT]))
 
     def log(self, text: str) -> None:
         self._plan(partial(_log, self._game, f"House rules: {text[:LONGEST_LINE]}"))
 
     def pay(self, country: Any, amount: Any) -> None:
         dollars = effects.whole_number(amount, "a payment", _LARGEST_SUM)
-        self._plan(partial(_pay, self._game, self._country(country), dollars))
+        game, number = self._game, self._country(country)
+        self._plan(lambda: game.apply(game.records.pay(number, dollars)))
 
     def set_effect(self, name: str, value: Any) -> None:
         self._tally()
         amount = effects.whole_number(value, "an effect's value", effects.LARGEST_VALUE)
-        self.granted[effects.effect_name(name)] = amount
+        self.granted[effects.effect_name(name, effects.effect_labels(self._game))] = amount
 
     def _country(self, number: Any) -> int:
         if not self.is_country(number):
             raise EmpireError(f"no country has the number {str(number)[:20]}")
         return int(number)
 
-    def _plan(self, deed: Callable[[], None]) -> None:
+    def _plan(self, action: Callable[[], None]) -> None:
         self._tally()
-        self.planned.append(deed)
+        self.planned.append(action)
 
     def _tally(self) -> None:
         self._count += 1
-        if self._count > MOST_DEEDS:
-            raise Stop(f"a hook may do at most {MOST_DEEDS} things")
+        if self._count > MOST_ACTIONS:
+            raise Stop(f"a hook may do at most {MOST_ACTIONS} things")
 
 
 def _log(game: LiveGame, text: str) -> None:
     game.step(HOST, HostLog(plain_line(" ".join(text.split()))))
-
-
-def _pay(game: LiveGame, country: int, amount: int) -> None:
-    money = max(-_LARGEST_SUM, min(game.countries()[country].money + amount, _LARGEST_SUM))
-    write_field(game, country, "money", money)

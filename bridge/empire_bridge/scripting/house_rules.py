@@ -1,4 +1,4 @@
-"""House rules at the game's hook points. The calendar and the effects act at once. Lua is only queued."""
+"""The turn hooks of a game with house rules. They apply the calendar and effects, and queue Lua's calls."""
 
 from collections import Counter
 from collections.abc import Generator

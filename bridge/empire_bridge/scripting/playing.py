@@ -1,4 +1,4 @@
-"""A player's script at its seat. All that it learns comes from what its own commands print."""
+"""Runs a player's script at a seat. The script learns only what its own commands show."""
 
 import json
 import re
@@ -17,7 +17,6 @@ from empire_bridge.seats.seat import Seat
 from empire_bridge.store import NoteKind
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
-from empire_port import editions
 from empire_port.discipline import printable
 from empire_port.events import EndOfFile, Line
 
@@ -51,9 +50,9 @@ class Briefing(NamedTuple):
 @job
 def brief(owner: Owner, who: str, script: str) -> Briefing:
     game = owner.game
-    country, rules = require_country(game, who), game.engine.rules
+    country, rules = require_country(game, who), game.edition
     memory = game.notes.get(MEMORY, f"{country} {script}")
-    return Briefing(country, rules.columns_first, rules.name == editions.DEFAULT, memory)
+    return Briefing(country, rules.columns_first, rules.has_robots, memory)
 
 
 @job

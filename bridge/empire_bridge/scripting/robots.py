@@ -12,9 +12,9 @@ from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, NoteKind, NotSaved
 from empire_bridge.store.plain_text import plain_line
 from empire_bridge.store.settings import ROBOTS
-from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_port import editions
+from empire_port.editions.interface import CountryStatus
 from empire_port.events import HOST, HostLog
 
 VERSION = 1
@@ -32,7 +32,7 @@ def robots_of(game: LiveGame) -> list[int]:
 
 
 def set_robots(game: LiveGame, numbers: list[int]) -> None:
-    if numbers and game.engine.rules.name != editions.DEFAULT:
+    if numbers and not game.edition.has_robots:
         raise EmpireError(f"The robot knows only the {editions.DEFAULT} rules.")
     extras = {key: value for key, value in game.settings.extras.items() if key != ROBOTS}
     if numbers:
@@ -44,7 +44,7 @@ def set_robots(game: LiveGame, numbers: list[int]) -> None:
 def found_robot(owner: Owner, name: str = "") -> int:
     """Found a country as a player would, for the robot to play from now on. Nobody knows its password."""
     game = owner.game
-    taken = {country.name.casefold() for country in game.countries()}
+    taken = {country.name.casefold() for country in game.records.countries()}
     usual = ("Robot" if count == 1 else f"Robot{count}" for count in range(1, len(taken) + 2))
     name = name or next(each for each in usual if each.casefold() not in taken)
     with closing(found_country(game, name, secrets.token_hex(15))) as seat:
@@ -59,25 +59,25 @@ def found_robot(owner: Owner, name: str = "") -> int:
 def found_robots_up_to(owner: Owner, count: int) -> list[str]:
     """See that the game has this many, and name the new ones. A place is left for a newcomer."""
     game = owner.game
-    world, robots = game.world(), len(robots_of(game))
-    has_a_person = world.country_count - 1 > robots
-    most = robots + world.max_countries - world.country_count - (not has_a_person)
+    robots = len(robots_of(game))
+    has_a_person = len(game.records.countries()) - 1 > robots
+    most = robots + game.records.world().vacancies - (not has_a_person)
     if count > max(most, robots):
         raise EmpireError(f"This world has room for {most} robots at most.")
     founded = [found_robot(owner) for _ in range(count - robots)]
-    return [game.countries()[number].name for number in founded]
+    return [game.records.countries()[number].name for number in founded]
 
 
 def due_visits(game: LiveGame) -> Generator[None, None, None]:
     """A robot that has missed several visits makes just one, as a player who has been away does."""
     for number in robots_of(game):
-        countries = game.countries()
+        countries = game.records.countries()
         if not 0 < number < len(countries):
             continue
         country = countries[number]
-        rest = max(ETUS_BETWEEN_VISITS * game.world().seconds_per_etu, _LEAST_SECONDS_BETWEEN_VISITS)
+        rest = max(ETUS_BETWEEN_VISITS * game.records.world().seconds_per_etu, _LEAST_SECONDS_BETWEEN_VISITS)
         is_due = game.now() >= country.last_on + rest or game.notes.get(_NEW, str(number))
-        if is_due and country.status == Status.ACTIVE and number not in game.playing():
+        if is_due and country.status == CountryStatus.ACTIVE and number not in game.playing():
             game.notes.delete(_NEW, str(number))
             yield from _visit(game, number)
 
