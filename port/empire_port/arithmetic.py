@@ -39,11 +39,6 @@ def remainder(dividend: int, divisor: int) -> int:
     return dividend - divide(dividend, divisor) * divisor
 
 
-def lesser(first: int, second: int) -> int:
-    """`min` in a third of the time, for what is done to every sector."""
-    return first if first < second else second
-
-
 def min_u16(first: int, second: int) -> int:
     """The original's unsigned minimum, which sees only the low 16 bits of each value."""
     first &= 0xFFFF

@@ -7,6 +7,7 @@ import pytest
 from empire_formats.enums import Item, NewsType, Relation, SectorType, ShipType, Status
 from empire_formats.records import Sector
 from empire_port.rules.aircraft import flying_cost, fuel_up, landing_chance
+from support.editions import player_of
 from support.table import START, Table
 
 
@@ -40,14 +41,14 @@ def test_bombs_burn_fuel(bombs, cost):
 )
 def test_landing_chances(table, kind, efficiency, chance):
     sector = replace(Sector.blank(), type=kind, efficiency=efficiency)
-    assert landing_chance(table.game.read_world(), sector) == chance
+    assert landing_chance(player_of(table.sit()), sector) == chance
 
 
 def test_fuel_is_shared_out_up_to_a_tankful(table):
-    world = table.game.read_world()
-    assert fuel_up(world, 127, 5) == (32, 40)
-    assert fuel_up(world, 17, 5) == (12, 15)
-    assert fuel_up(world, -10, 5) == (32, 40)
+    player = player_of(table.sit())
+    assert fuel_up(player, 127, 5) == (32, 40)
+    assert fuel_up(player, 17, 5) == (12, 15)
+    assert fuel_up(player, -10, 5) == (32, 40)
 
 
 def test_a_raid_and_the_return(table):

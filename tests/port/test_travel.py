@@ -7,6 +7,7 @@ import pytest
 from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import NOBODY, Fleet
 from empire_port.rules.travel import cost_in_weather
+from support.editions import player_of
 from support.table import Table
 
 
@@ -60,8 +61,8 @@ def test_each_direction_has_two_spellings(steps, prompt):
 
 
 @pytest.mark.parametrize(("pressure", "cost"), [(-6, 11), (-7, 16), (-8, 22), (-9, 33)])
-def test_bad_weather_raises_costs(pressure, cost):
-    assert cost_in_weather(11, pressure) == cost
+def test_bad_weather_raises_costs(table, pressure, cost):
+    assert cost_in_weather(player_of(table.sit()), 11, pressure) == cost
 
 
 def test_a_hang_up_unloads_the_goods_where_they_are(table):

@@ -6,10 +6,10 @@ import pytest
 
 from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import Sector
-from empire_port.dialogue.parse import Position
 from empire_port.events import Pause
 from empire_port.rules.geography import defender_code
 from empire_port.rules.melee import defending_strength
+from empire_port.state.places import Position
 from support.table import Table
 
 

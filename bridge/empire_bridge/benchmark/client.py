@@ -16,7 +16,7 @@ _QUICK_ACK = getattr(socket, "TCP_QUICKACK", None)  # Linux alone has it
 CAN_ACKNOWLEDGE_AT_ONCE = _QUICK_ACK is not None
 
 
-class Client:
+class LineClient:
     """Sends a line, and reads up to the next prompt. An ordinary one sets no option on its socket."""
 
     def __init__(self, address: Address, prompt: bytes) -> None:

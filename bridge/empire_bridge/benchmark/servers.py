@@ -9,7 +9,7 @@ from pathlib import Path
 
 from empire_bridge.benchmark import baseline
 from empire_bridge.benchmark.bench import Bench
-from empire_bridge.benchmark.client import Address, Client
+from empire_bridge.benchmark.client import Address, LineClient
 from empire_bridge.benchmark.worlds import PASSWORD, country_name
 from empire_formats.errors import EmpireError
 
@@ -29,14 +29,14 @@ def baseline_server(bench: Bench) -> AbstractContextManager[Address]:
 
 
 @contextmanager
-def our_client(address: Address, country: int) -> Iterator[Client]:
-    with closing(Client(address, _COMMAND_PROMPT)) as client:
+def our_client(address: Address, country: int) -> Iterator[LineClient]:
+    with closing(LineClient(address, _COMMAND_PROMPT)) as client:
         client.ask(f"{country_name(country)}\r\n{PASSWORD}")
         yield client
 
 
-def baseline_client(address: Address) -> AbstractContextManager[Client]:
-    return closing(Client(address, _COMMAND_PROMPT))
+def baseline_client(address: Address) -> AbstractContextManager[LineClient]:
+    return closing(LineClient(address, _COMMAND_PROMPT))
 
 
 @contextmanager

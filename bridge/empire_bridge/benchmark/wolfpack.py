@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from empire_bridge.benchmark import worlds
-from empire_bridge.benchmark.client import Address, Client
+from empire_bridge.benchmark.client import Address, LineClient
 from empire_formats.enums import Item
 from empire_formats.errors import EmpireError
 
@@ -25,7 +25,7 @@ _GREETING, _DONE, _PROMPT = b"2 ", b"0 ", rb"(?m)^6 \d+ -?\d+\n\Z"
 
 
 class Wolfpack:
-    def __init__(self, deity: Client, player: Client, version: str, log: Path | None) -> None:
+    def __init__(self, deity: LineClient, player: LineClient, version: str, log: Path | None) -> None:
         self.player = player
         self.name = f"Wolfpack {version}"
         self.log = log
@@ -74,7 +74,7 @@ def wolfpack_at(address: Address, log: Path | None) -> Iterator[Wolfpack]:
             yield Wolfpack(deity, player, version[1], log)
 
 
-def _settle(deity: Client) -> None:
+def _settle(deity: LineClient) -> None:
     for row in range(_SIZE):
         letter = worlds.DESIGNATIONS[row % len(worlds.DESIGNATIONS)]
         deity.ask(f"edit land 0:{_SIZE - 1},{row} s {letter} S {letter}")
@@ -90,8 +90,8 @@ def _settle(deity: Client) -> None:
 
 
 @contextmanager
-def _logged_in(address: Address, country: str, password: str) -> Iterator[Client]:
-    with closing(Client(address, rb"\n\Z|[^\x00-\x7f]")) as client:
+def _logged_in(address: Address, country: str, password: str) -> Iterator[LineClient]:
+    with closing(LineClient(address, rb"\n\Z|[^\x00-\x7f]")) as client:
         if not client.read().startswith(_GREETING):
             raise EmpireError("--wolfpack: the server at {}:{} is not Wolfpack Empire".format(*address))
         for line in (f"coun {country}", f"pass {password}"):

@@ -4,20 +4,21 @@ from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import UNASSIGNED, Ship
 from empire_port.arithmetic import s16
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.battle import SIDES, fight_for
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
-from empire_port.rules.geography import relative, squared_distance
-from empire_port.rules.melee import Party, Purse, fight_on_deck
+from empire_port.rules.geography import squared_distance
+from empire_port.rules.melee import fight_on_deck
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo
 from empire_port.rules.weather import STORM, pressure_at
 from empire_port.state import post, seen
 from empire_port.state.fixes import Fix
+from empire_port.state.forces import Party, Purse
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import ship_name
-from empire_port.state.variants import varies
 
 _NO_BEACH = {SectorType.SANCTUARY: "can't assault sanctuaries", SectorType.SEA: "can't assault water"}
 
@@ -118,7 +119,7 @@ def _is_escorted(player: Player, ship: Ship) -> bool:
     )
 
 
-@varies
+@replaceable(lambda rules: rules.send_boarders)
 def send_boarders(player: Player, own_number: int, boarders: int, number: int, sighted: Ship) -> None:
     """`sighted` is the prize as it was before the question. A freighter's crew puts up no fight."""
     game, victim, kind = player.game, sighted.owner, ship_name(sighted.type)

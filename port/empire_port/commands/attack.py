@@ -4,14 +4,16 @@ from empire_formats.enums import Item, NewsType, SectorType, Status
 from empire_port.arithmetic import divide, u16
 from empire_port.commands.route import DOWN, LEFT, RIGHT, UP
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.battle import fight_for
 from empire_port.rules.geography import as_seen_by
-from empire_port.rules.melee import Party, attacking_strength, marching_cost
+from empire_port.rules.melee import attacking_strength, marching_cost
 from empire_port.rules.sector_update import access_sector, update_sector
-from empire_port.rules.stock import set_stock, stock
+from empire_port.rules.stock import set_stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
 from empire_port.state import post, seen
+from empire_port.state.forces import Party
+from empire_port.state.goods import stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 
@@ -86,7 +88,8 @@ async def _muster(player: Player, position: Position, target: SectorType) -> Par
     prompt = player.screen.take_pending() + player.text(
         "attack.how_many", military=soldiers, place=place, most=most
     )
-    seen.sector(player, position, ours=True, military=soldiers)
+    if player.line.at_end:  # or else the question is not shown
+        seen.sector(player, position, ours=True, military=soldiers)
     return _march_out(player, position, await ask.quantity(player, prompt, most), cost)
 
 

@@ -18,8 +18,8 @@ from empire_port.state import seen
 from empire_port.state.cursor import Cursor
 from empire_port.state.fixes import Fix
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import ship_name
-from empire_port.state.variants import varies
 
 _SPAN_PRODUCTION = 127
 _LAUNCH_EFFICIENCY = 50
@@ -75,7 +75,7 @@ async def build(player: Player) -> None:
         player.see(Income(-total, "building"))
 
 
-@varies
+@replaceable(lambda rules: rules.building_price)
 def building_price(player: Player, kind: ShipType) -> tuple[int, int]:
     """What is charged, and what the country must have. Past $32,767 the second wraps, and then the first."""
     price = player.world.ship_cost[kind] * player.world.ship_cost_multiplier
@@ -131,7 +131,7 @@ async def _build_ship(player: Player, order: _Order, row: int, column: int, befo
     return price
 
 
-@varies
+@replaceable(lambda rules: rules.new_ship)
 def new_ship(player: Player, kind: ShipType, row: int, column: int) -> Ship:
     return replace(
         Ship.blank(),

@@ -11,20 +11,13 @@ from empire_port.rules.damage import ship_index
 from empire_port.rules.geography import abandon
 from empire_port.rules.market import GOODS
 from empire_port.rules.ship_update import update_ship
-from empire_port.rules.stock import (
-    MOST_BUNDLES,
-    allow_for_new_workers,
-    bundle_size,
-    cargo,
-    set_cargo,
-    set_stock,
-    stock,
-)
+from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, cargo, set_cargo, set_stock
 from empire_port.rules.territory import count_own_sectors, is_deserted
 from empire_port.sightings import SeenSector
+from empire_port.state.goods import bundle_size, stock
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import item_name, ship_name
-from empire_port.state.variants import varies
 
 _NEVER_TENDED = {
     ShipType.CARRIER: "carriers",
@@ -223,7 +216,7 @@ async def tend(player: Player) -> None:
                 tender, ship = _transfer(player, tender_number, number, item, wanted)
 
 
-@varies
+@replaceable(lambda rules: rules.can_be_tended)
 def can_be_tended(player: Player, kind: ShipType) -> bool:
     return kind not in _NEVER_TENDED
 

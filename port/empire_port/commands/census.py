@@ -1,15 +1,14 @@
 """census, enumerate and dump."""
 
 from collections.abc import Sequence
-from operator import mul
 
 from empire_formats.clock import format_time
 from empire_formats.enums import SECTOR_LETTERS, Item, SectorType
 from empire_formats.records import NO_DEFENDER, Sector
 from empire_port.arithmetic import u8, u16
 from empire_port.dialogue import scan
-from empire_port.rules.stock import bundle_size
 from empire_port.sightings import NO_ROUTE, Reason, SeenSector
+from empire_port.state.goods import LARGEST_STOCK, quantities, unbundled
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter
 
@@ -19,16 +18,10 @@ _ROUTES = bytes(min(direction, NO_ROUTE) for direction in range(256))
 _NO_ROUTES = bytes([NO_ROUTE] * len(Item))
 _NOT_GIVEN = (None,) * len(Item)
 _EXCHANGE = SectorType.EXCHANGE
-_BULK_STORES = {
-    designation: sizes
-    for designation in SectorType
-    if max(sizes := [bundle_size(designation, item) for item in Item]) > 1
-}
 _SINGLE_SECTOR = 0xFFFF
 
 # Each figure with the space before it, since looking one up is much quicker than formatting it.
-_LARGEST_STOCK = 255 * max(map(max, _BULK_STORES.values()))
-_THREE_WIDE, _FOUR_WIDE = ([f" {n:{width}}" for n in range(_LARGEST_STOCK + 1)] for width in (3, 4))
+_THREE_WIDE, _FOUR_WIDE = ([f" {n:{width}}" for n in range(LARGEST_STOCK + 1)] for width in (3, 4))
 _OWNERS = [f"{number:2} " for number in range(256)]
 
 
@@ -61,12 +54,6 @@ async def dump(player: Player) -> None:
     async for row, column, sector in scan.each_sector(player, chosen):
         player.write(_dump_line(player, row, column, sector))
         player.sightings.append(dumped(player, row, column, sector))
-
-
-def quantities(sector: Sector) -> list[int]:
-    """How much there is of each item."""
-    sizes = _BULK_STORES.get(sector.type)
-    return list(map(mul, sector.bundles, sizes)) if sizes else sector.bundles
 
 
 def listed(
@@ -112,10 +99,8 @@ def _routes(sector: Sector) -> bytes:
 
 
 def _thresholds(sector: Sector) -> Sequence[int | None]:
-    if sector.type == _EXCHANGE:  # which keeps its prices there
-        return _NOT_GIVEN
-    sizes = _BULK_STORES.get(sector.type)
-    return list(map(mul, sector.threshold, sizes)) if sizes else sector.threshold
+    """An exchange keeps its prices there."""
+    return _NOT_GIVEN if sector.type == _EXCHANGE else unbundled(sector.type, sector.threshold)
 
 
 def _census_line(sector: Sector, place: str) -> str:

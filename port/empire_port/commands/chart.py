@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from empire_port.arithmetic import divide, remainder, s16, u8
-from empire_port.dialogue.parse import Box
 from empire_port.state import seen
+from empire_port.state.places import Box
 from empire_port.state.player import Player
 from empire_port.state.slices import Sliced
 
 
-class Chart:
+class ChartFrame:
     """`gap` comes before each column's digit, and `margin` after it."""
 
     def __init__(self, player: Player, box: Box, *, gap: str = " ", margin: str = "") -> None:

@@ -8,14 +8,14 @@ from empire_formats.records import NAME_MAX
 from empire_port.arithmetic import s32
 from empire_port.commands.sectors import describe_realm
 from empire_port.dialogue import ask
+from empire_port.dialogue.passwords import check_password, new_password
+from empire_port.rules.connect_time import mark_logged_on, start_clock
 from empire_port.rules.plague import plague_factor
 from empire_port.rules.transport import country_technology_factor
 from empire_port.sightings import NationReport, OwnFigures, SeenCountry, SeenRelation
 from empire_port.state import post
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
-from empire_port.visit.connect_time import start_clock
-from empire_port.visit.login import check_password, mark_logged_on, new_password
+from empire_port.state.replacing import replaceable
 
 _HEADING = " last access              time  BTU's   status    country name\n"
 _STATUSES = {
@@ -77,7 +77,7 @@ def nation(player: Player) -> None:
     _list_relations(player)
 
 
-@varies
+@replaceable(lambda rules: rules.plague_line)
 def plague_line(player: Player) -> str:
     risk = plague_factor(player.world, player.country, player.game.sectors[player.index(0, 0)])
     return f"Plague factor in capital: {risk / 100:.2f}\n"

@@ -6,9 +6,10 @@ from empire_port.arithmetic import u16
 from empire_port.dialogue import ask, scan
 from empire_port.rules.geography import absolute
 from empire_port.rules.sector_update import update_sector
-from empire_port.rules.stock import set_stock, sink_span, stock
+from empire_port.rules.stock import set_stock, sink_span
 from empire_port.sightings import Reason
 from empire_port.state import seen
+from empire_port.state.goods import stock
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 

@@ -8,17 +8,18 @@ from empire_port.dialogue import ask, scan
 from empire_port.rules.credit import add_money
 from empire_port.rules.damage import ship_index
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
-from empire_port.rules.geography import relative
 from empire_port.rules.numbering import take_number
 from empire_port.rules.ship_update import access_ship, update_ship
 from empire_port.state import seen
+from empire_port.state.choices import Ships
 from empire_port.state.fixes import Fix
+from empire_port.state.places import relative
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
 
 
 async def ships(player: Player) -> None:
-    chosen = scan.Ships(None, ()) if player.line.at_end else scan.read_ships(player)
+    chosen = Ships(None, ()) if player.line.at_end else scan.read_ships(player)
     axes = "c,r" if player.rules.columns_first else "r,c"
     player.write(f"  #   type         {axes}    f  eff   tl c/m  sh gun pln ore bars  mu\n{'-' * 66}\n")
     found = False
@@ -74,7 +75,7 @@ def _show_fleet(player: Player, letter: str) -> None:
         player.say("ships.empty_fleet", fleet=letter)
 
 
-async def _assign(player: Player, letter: str, chosen: scan.Ships) -> None:
+async def _assign(player: Player, letter: str, chosen: Ships) -> None:
     if letter != UNASSIGNED and fleet_number(player.country, letter) == NO_FLEET:
         form_fleet(player, letter)
     found = False

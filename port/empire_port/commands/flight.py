@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from empire_formats.enums import NewsType, SectorType, ShipType
 from empire_formats.records import Sector, Ship
 from empire_port.commands.designate import collapse_spans
-from empire_port.commands.landing import Squadron, land, tell_owner
+from empire_port.commands.landing import land, tell_owner
 from empire_port.commands.route import END, VIEW, Heading, Next, follow, read_heading, take_order
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import bomb_damage, crash_damage, flying_cost, has_flak
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.damage import SINKING_EFFICIENCY, Weapon, attack_ship, damage_sector, surviving
@@ -18,9 +17,11 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.travel import cost_in_weather, tenths_rounded_up, weather_at
 from empire_port.rules.weather import HURRICANE
 from empire_port.state import seen
+from empire_port.state.forces import Squadron
+from empire_port.state.places import Position
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import sector_name
-from empire_port.state.variants import varies
 
 _BOMB = ("b", "0")
 _WORST_LOSS_IN_HURRICANE = 50
@@ -117,12 +118,12 @@ class _Flight:
                 squadron.planes = face_flak(player, squadron.position, squadron.planes)
 
 
-@varies
+@replaceable(lambda rules: rules.flight_cost)
 def flight_cost(player: Player, hundredths: int, weather: int) -> int:
-    return tenths_rounded_up(cost_in_weather(hundredths, weather))
+    return tenths_rounded_up(cost_in_weather(player, hundredths, weather))
 
 
-@varies
+@replaceable(lambda rules: rules.can_circle)
 def can_circle(player: Player, squadron: Squadron) -> bool:
     """In 2.0 it takes no fuel to look down or to bomb."""
     return True

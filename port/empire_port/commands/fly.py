@@ -7,17 +7,18 @@ from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import Sector, Ship
 from empire_port.arithmetic import s8
 from empire_port.commands.flight import fly_route
-from empire_port.commands.landing import Squadron
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import CREW_PER_PLANE, flying_range, fuel_up
-from empire_port.rules.geography import abandon, relative
+from empire_port.rules.geography import abandon
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
-from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock
 from empire_port.rules.territory import count_own_sectors, is_deserted, set_own_status
 from empire_port.rules.transport import country_technology_factor
 from empire_port.state import seen
+from empire_port.state.forces import Squadron
+from empire_port.state.goods import stock
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Cancelled, Player
 
 
@@ -51,7 +52,7 @@ async def _launch(player: Player, number: int) -> Squadron:
         set_cargo(world, ship, Item.MILITARY, ship.crew - planes * CREW_PER_PLANE)
         set_cargo(world, ship, Item.PLANES, ship.planes - planes)
         set_cargo(world, ship, Item.SHELLS, ship.shells - planes * bombs)
-        fuel, mobility_used = player.rules.pick(fuel_up)(world, ship.mobility, planes)
+        fuel, mobility_used = fuel_up(player, ship.mobility, planes)
         ship.mobility = s8(ship.mobility - mobility_used)
     return _airborne(player, relative(world, player.country, ship.row, ship.column), planes, bombs, fuel)
 
@@ -85,7 +86,7 @@ async def _take_off(player: Player, position: Position) -> Squadron:
         set_stock(sector, Item.PLANES, hangar.planes - planes)
         set_stock(sector, Item.MILITARY, hangar.crew - planes * CREW_PER_PLANE)
         set_stock(sector, Item.SHELLS, hangar.shells - planes * bombs)
-        fuel, mobility_used = player.rules.pick(fuel_up)(player.world, sector.mobility, planes)
+        fuel, mobility_used = fuel_up(player, sector.mobility, planes)
         sector.mobility -= mobility_used
         if is_deserted(sector):
             abandon(sector)

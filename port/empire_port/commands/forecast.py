@@ -5,13 +5,15 @@ from dataclasses import replace
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector
 from empire_formats.world import World
-from empire_port.commands.chart import Chart, character, square_around
+from empire_port.commands.chart import ChartFrame, character, square_around
 from empire_port.dialogue import ask, scan
-from empire_port.rules.geography import absolute, relative, squared_distance
+from empire_port.rules.geography import absolute, squared_distance
 from empire_port.rules.sector_update import access_sector
-from empire_port.rules.stock import WORKING_EFFICIENCY, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.transport import technology_factor
 from empire_port.rules.weather import advance_weather, pressure
+from empire_port.state.goods import stock
+from empire_port.state.places import relative
 from empire_port.state.player import Player
 
 _FURTHEST_AHEAD = 127
@@ -20,7 +22,7 @@ _REACH_PER_POINT = 70  # thousandths of a sector, for each point of efficiency
 
 async def weather(player: Player) -> None:
     box = scan.check_size(player, await ask.box(player, "Enter region to map: "))
-    chart, world = Chart(player, box), player.world
+    chart, world = ChartFrame(player, box), player.world
     await chart.draw(lambda row: "".join([_reading(player, world, row, column) for column in chart.columns]))
     _name_centres(player, world)
 
@@ -36,7 +38,7 @@ async def forecast(player: Player) -> None:
     future = replace(player.world, weather=player.world.weather.copy())
     advance_weather(future, future.weather, etus)
     reach = sector.efficiency * _REACH_PER_POINT
-    chart = Chart(player, square_around(*station, reach // 1000 + 1))
+    chart = ChartFrame(player, square_around(*station, reach // 1000 + 1))
 
     def cell(row: int, column: int) -> str:
         is_in_range = squared_distance(future, row, column, *station) <= reach * reach // 1_000_000

@@ -8,16 +8,17 @@ from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import Sector, Ship
 from empire_port.commands.designate import collapse_spans
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules import artillery
 from empire_port.rules.aircraft import CREW_PER_GUN
 from empire_port.rules.damage import SINKING_EFFICIENCY, Weapon, attack_ship, damage_sector, damage_ship
-from empire_port.rules.geography import as_seen_by, relative, squared_distance
+from empire_port.rules.geography import as_seen_by, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship, update_ship
-from empire_port.rules.stock import WORKING_EFFICIENCY, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.transport import country_technology_factor, technology_factor
 from empire_port.state import post, seen
+from empire_port.state.goods import stock
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import ship_name
 

@@ -1,12 +1,9 @@
 """The end of a flight: on a carrier, on the ground or in the sea."""
 
-from dataclasses import dataclass
-
 from empire_formats.enums import Item, NewsType, SectorType, ShipType, Status
 from empire_formats.records import Sector, Ship
 from empire_port.arithmetic import min_s16, min_u16, s8, u8, u16
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import (
     CREW_PER_PLANE,
     crash_damage,
@@ -19,21 +16,16 @@ from empire_port.rules.flak import NAVIGABLE
 from empire_port.rules.geography import absolute, as_seen_by
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
-from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, cargo, set_cargo, set_stock, stock
+from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, cargo, set_cargo, set_stock
 from empire_port.rules.territory import hand_over
 from empire_port.rules.transport import country_technology_factor
 from empire_port.rules.travel import weather_at
 from empire_port.state import post, seen
+from empire_port.state.forces import Squadron
+from empire_port.state.goods import stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
-
-
-@dataclass
-class Squadron:
-    position: Position
-    planes: int
-    bombs: int  # on each plane
-    fuel: int  # in each plane, in tenths
 
 
 async def land(player: Player, squadron: Squadron) -> None:
@@ -111,7 +103,7 @@ def _stow(player: Player, ship: Ship, item: Item, quantity: int, mishap: str) ->
 
 def _land_on_ground(player: Player, squadron: Squadron, sector: Sector) -> None:
     position, owner = squadron.position, sector.owner
-    chance = player.rules.pick(landing_chance)(player.world, sector)
+    chance = landing_chance(player, sector)
     safe = safe_landings(player, squadron.planes, chance, weather_at(player, position))
     planes = min_u16(safe, MOST_BUNDLES - stock(sector, Item.PLANES))
     player.say("fly.landed", planes=planes, place=player.place(*position))
@@ -153,4 +145,4 @@ def _park(player: Player, squadron: Squadron, planes: int, sector: Sector) -> No
 
 def _mobility_returned(player: Player, squadron: Squadron, planes: int) -> int:
     factor = country_technology_factor(player, player.number)
-    return player.rules.pick(mobility_from_fuel)(player.world, squadron.fuel, factor, planes)
+    return mobility_from_fuel(player, squadron.fuel, factor, planes)

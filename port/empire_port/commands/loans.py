@@ -12,8 +12,9 @@ from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import round_to_etu
 from empire_port.rules.territory import count_own_sectors, hand_over
 from empire_port.state import post, seen
+from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 _MOST_RATE = _MOST_DAYS = 127
 
@@ -188,8 +189,8 @@ async def collect(player: Player) -> None:
         _credit_seizure(player, number, debtor, place, value, owed)
 
 
-@varies
-def can_seize(player: Player, debtor: int, place: parse.Position) -> bool:
+@replaceable(lambda rules: rules.can_seize)
+def can_seize(player: Player, debtor: int, place: Position) -> bool:
     # It is the debtor who must have land next to it, whatever the refusal says.
     if neighbour_of(player, *place, debtor) is None:
         player.say("loans.not_adjacent", place=player.place(*place))
@@ -213,9 +214,7 @@ def _count_seizure(player: Player, debtor: int) -> None:
         game.report(NewsType.DESTROYED, player.number, debtor)
 
 
-def _credit_seizure(
-    player: Player, number: int, debtor: int, place: parse.Position, value: int, owed: int
-) -> None:
+def _credit_seizure(player: Player, number: int, debtor: int, place: Position, value: int, owed: int) -> None:
     theirs = player.place(*as_seen_by(player, debtor, *place))
     slots = {"name": player.country.name, "place": theirs, "loan": number}
     with player.game.loans.edit(number) as loan:

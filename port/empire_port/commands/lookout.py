@@ -6,15 +6,15 @@ from empire_formats.world import World
 from empire_port.arithmetic import divide, s16, u16, u32
 from empire_port.commands.mooring import own_ship
 from empire_port.dialogue import ask, scan
-from empire_port.dialogue.parse import Position
-from empire_port.rules.geography import DIRECTIONS, absolute, relative, squared_distance
+from empire_port.rules.geography import DIRECTIONS, absolute, squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.weather import STORM, pressure_at
 from empire_port.state import seen
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import sector_name, ship_name
-from empire_port.state.variants import varies
 
 _RANGE_FROM_LAND = 40
 _HAVE_SONAR = (ShipType.DESTROYER, ShipType.SUBMARINE)
@@ -38,7 +38,7 @@ async def lookout(player: Player) -> None:
         await _look_for_ships(player, post, sight, has_sonar=False)
 
 
-@varies
+@replaceable(lambda rules: rules.look_overland)
 def look_overland(player: Player, post: Position) -> None:
     look_at_land(player, post)
 

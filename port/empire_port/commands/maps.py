@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from empire_formats import names
 from empire_formats.enums import SECTOR_LETTERS, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port.commands.chart import Chart
+from empire_port.commands.chart import ChartFrame
 from empire_port.dialogue import ask, scan
-from empire_port.dialogue.conditions import Conditions, sector_matches
-from empire_port.dialogue.parse import Box
+from empire_port.dialogue.conditions import sector_matches
 from empire_port.sightings import GOODS
 from empire_port.state import seen
+from empire_port.state.choices import Conditions
+from empire_port.state.places import Box
 from empire_port.state.player import Player
 from empire_port.state.slices import Sliced
 from empire_port.state.terms import sector_letter
@@ -34,18 +35,18 @@ async def draw_map(player: Player) -> None:
         raise player.refuse(player.text("maps.bad_option"))
     gap = "" if option else " "
     if conditions:
-        await _draw_matching(player, Chart(player, box, gap=gap), conditions, gap)
+        await _draw_matching(player, ChartFrame(player, box, gap=gap), conditions, gap)
         return
     box = box._replace(right=min(box.right, box.left + _WIDEST_MAP - 1))
     lines = _visible_rows(player, box)
-    await Chart(player, box, gap=gap).draw_sectors(lambda row: next(lines), empty=gap)
+    await ChartFrame(player, box, gap=gap).draw_sectors(lambda row: next(lines), empty=gap)
 
 
 async def route(player: Player) -> None:
     item = await ask.item(player, player.text("maps.which_goods"))
     player.line.skip_blanks()
     box = scan.check_size(player, await ask.box(player, player.text("maps.which_routes")))
-    chart, ours = Chart(player, box, margin=" "), None if player.is_deity else True
+    chart, ours = ChartFrame(player, box, margin=" "), None if player.is_deity else True
 
     def cell(row: int, column: int) -> str:
         sector = player.game.sectors[player.index(row, column)]
@@ -58,7 +59,7 @@ async def route(player: Player) -> None:
     await chart.draw(lambda row: " " + "".join([cell(row, column) for column in chart.columns]))
 
 
-async def _draw_matching(player: Player, chart: Chart, conditions: Conditions, gap: str) -> None:
+async def _draw_matching(player: Player, chart: ChartFrame, conditions: Conditions, gap: str) -> None:
     """With conditions, a map shows only the player's own sectors."""
     letters = _FOR_DEITY if player.is_deity else _PLAIN
     player.write(chart.ruler + "\n")

@@ -3,9 +3,9 @@
 from empire_formats.enums import SectorType
 from empire_formats.records import Sector, Ship
 from empire_port.rules.checkpoints import passes_checkpoint
-from empire_port.rules.geography import relative
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.weather import STORM, pressure_at
+from empire_port.state.places import relative
 from empire_port.state.player import Player
 
 

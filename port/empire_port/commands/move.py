@@ -7,28 +7,22 @@ from empire_formats.records import Sector
 from empire_port.arithmetic import u16
 from empire_port.commands.route import END, VIEW, Next, follow, read_heading, take_order
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.geography import abandon
 from empire_port.rules.plague import HEALTHY, INFECTIOUS, infect
 from empire_port.rules.sector_update import access_sector
-from empire_port.rules.stock import (
-    MOST_BUNDLES,
-    allow_for_new_workers,
-    bundle_size,
-    round_to_etu,
-    set_stock,
-    stock,
-)
+from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, round_to_etu, set_stock
 from empire_port.rules.territory import count_own_sectors, hand_over, is_deserted, set_own_status
 from empire_port.rules.transport import load_cost
 from empire_port.rules.travel import overland_cost, weather_at
 from empire_port.sightings import Reason
 from empire_port.state import seen
 from empire_port.state.fixes import Fix
+from empire_port.state.goods import bundle_size, stock
+from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import item_name, sector_name
-from empire_port.state.variants import varies
 
 _PEOPLE = (Item.CIVILIANS, Item.MILITARY)
 _OPEN_TO_ALL = (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN)
@@ -109,12 +103,12 @@ async def move(player: Player) -> None:
         player.game.report(NewsType.DISSOLVED, player.number)
 
 
-@varies
+@replaceable(lambda rules: rules.may_take_from)
 async def may_take_from(player: Player, start: Position) -> bool:
     return player.game.sectors[player.index(*start)].owner == player.number or player.is_deity
 
 
-@varies
+@replaceable(lambda rules: rules.may_unload)
 def may_unload(player: Player, source: Sector, item: Item, end: Position) -> bool:
     """In 2.0 any sector takes any goods."""
     return True

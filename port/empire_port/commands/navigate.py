@@ -7,23 +7,24 @@ from empire_formats.records import NO_FLEET, UNASSIGNED, Sector, Ship
 from empire_port.arithmetic import divide, s8, s16
 from empire_port.commands.route import END, VIEW, Heading, Next, follow, read_heading, take_order
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.rules.damage import count_ships, damage_ship, ship_index
 from empire_port.rules.fleet_membership import fleet_number
-from empire_port.rules.geography import absolute, relative
+from empire_port.rules.geography import absolute
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship, storm_damage
-from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock
 from empire_port.rules.transport import sailing_cost
 from empire_port.rules.travel import cost_in_weather, weather_at
 from empire_port.rules.weather import HURRICANE
 from empire_port.sightings import Reason
 from empire_port.state import seen
 from empire_port.state.cursor import Cursor
+from empire_port.state.goods import stock
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import sector_name, ship_name
-from empire_port.state.variants import varies
 
 _MOST_SHIPS = 32
 _OPEN_WATER = (SectorType.SEA, SectorType.BRIDGE_SPAN)
@@ -66,8 +67,8 @@ class _Voyage:
             return Next.ASK
 
         ahead = heading.after(self.position)
-        cost = heading.cost(player.rules.pick(sailing_cost)(player.world, player.game.ships[flagship.number]))
-        if player.rules.pick(cost_in_weather)(cost, weather_at(player, ahead)) > flagship.mobility:
+        cost = heading.cost(sailing_cost(player, player.game.ships[flagship.number]))
+        if cost_in_weather(player, cost, weather_at(player, ahead)) > flagship.mobility:
             player.complain("insufficient mobility", Reason.NO_MOBILITY)
             return Next.ASK
         if not await _may_enter(player, ahead):
@@ -83,7 +84,7 @@ class _Voyage:
         player = self.player
         ship = player.game.ships[sailing.number]
         behind = _position_of(player, ship)
-        ahead, cost = heading.after(behind), heading.cost(player.rules.pick(sailing_cost)(player.world, ship))
+        ahead, cost = heading.after(behind), heading.cost(sailing_cost(player, ship))
         cost = cost_paid(player, cost, ahead)
         sector = access_sector(player, *ahead) if cost <= sailing.mobility else None
         if sector and (
@@ -99,12 +100,12 @@ class _Voyage:
             _store_mobility(player, sailing)
 
 
-@varies
+@replaceable(lambda rules: rules.view_orders)
 def view_orders(player: Player) -> tuple[str, ...]:
     return VIEW
 
 
-@varies
+@replaceable(lambda rules: rules.cost_paid)
 def cost_paid(player: Player, cost: int, position: Position) -> int:
     """The flagship must be able to afford the weather, but no ship pays for it."""
     return cost
@@ -131,7 +132,7 @@ async def navigate(player: Player) -> None:
             count_ships(player, ship_index(player.world, _store_mobility(player, sailing)), 1)
 
 
-@varies
+@replaceable(lambda rules: rules.stay_at_anchor)
 def stay_at_anchor(player: Player, ships: list[Ship]) -> None:
     """When a voyage is refused, the original forgets to count the ships in their sectors again."""
 
@@ -231,7 +232,7 @@ def _enter(
         _strike_mine(player, sailing, ship, ahead)
 
 
-@varies
+@replaceable(lambda rules: rules.after_hurricane)
 def after_hurricane(player: Player, ship: Ship, mobility: int, behind: Position) -> int:
     """Mobility starts again from the ship's record, which forgets the voyage so far, and wraps at 8 bits."""
     return s8(ship.mobility * 10)

@@ -7,13 +7,13 @@ from empire_formats.clock import format_time
 from empire_formats.enums import ShipType, Status
 from empire_formats.records import COUNTRY_MAX, PowerEntry, PowerHead
 from empire_port.arithmetic import divide, s32, u32
-from empire_port.commands.census import quantities
 from empire_port.dialogue import ask, scan
 from empire_port.sightings import Reason
 from empire_port.state.fixes import Fix
+from empire_port.state.goods import quantities
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.slices import Sliced
-from empire_port.state.variants import varies
 
 _HEADING = " sect    civ    mil    sh   gun  pl  bar   % ship    $     pow  country\n" + "-" * 75 + "\n"
 
@@ -129,7 +129,7 @@ def show_report(player: Player, time: int, entries: list[PowerEntry]) -> None:
     player.write("\n")
 
 
-@varies
+@replaceable(lambda rules: rules.show_power_table)
 def show_table(player: Player, rows: list[tuple[PowerEntry, str]]) -> None:
     player.write(_HEADING)
     for entry, name in rows:

@@ -9,11 +9,12 @@ from empire_port.commands.sectors import each_or_complain
 from empire_port.dialogue import ask, parse, scan
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import access_sector
-from empire_port.rules.stock import MOST_BUNDLES, bundle_size, set_stock, stock
+from empire_port.rules.stock import MOST_BUNDLES, set_stock
 from empire_port.state import seen
+from empire_port.state.goods import bundle_size, stock
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import sector_name
-from empire_port.state.variants import varies
 
 _CONTRACTORS = (
     SectorType.SHELL_INDUSTRY,
@@ -118,7 +119,7 @@ async def deliver(player: Player) -> None:
         player.complain(player.text("production.exchange_sends_nothing"))
 
 
-@varies
+@replaceable(lambda rules: rules.describe_delivery)
 def describe_delivery(player: Player, row: int, column: int, sector: Sector, item: Item) -> str:
     kept = sector.threshold[item] * bundle_size(sector.type, item)
     seen.sector(player, (row, column), sector.type)

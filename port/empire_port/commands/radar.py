@@ -3,14 +3,14 @@
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
 from empire_port.arithmetic import s16, u16, u32
-from empire_port.commands.chart import Chart, square_around
+from empire_port.commands.chart import ChartFrame, square_around
 from empire_port.dialogue import ask, scan
-from empire_port.dialogue.parse import Position
-from empire_port.rules.geography import relative, squared_distance
+from empire_port.rules.geography import squared_distance
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
 from empire_port.rules.transport import technology_factor
 from empire_port.state import seen
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
@@ -56,7 +56,7 @@ async def _from_ship(player: Player, number: int) -> None:
 
 async def _sweep(player: Player, centre: Position, reach: int, *, sonar: bool) -> None:
     squared_reach = reach * reach // 1_000_000
-    chart = Chart(player, square_around(*centre, min(_LONGEST_REACH, reach // 1000 + 1)))
+    chart = ChartFrame(player, square_around(*centre, min(_LONGEST_REACH, reach // 1000 + 1)))
     screen = {
         _spot(row, column): _terrain(player, centre, squared_reach, row, column)
         for row in chart.rows

@@ -4,8 +4,8 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from empire_port.arithmetic import s16
-from empire_port.dialogue.parse import Position
 from empire_port.state.cursor import Cursor
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 
 VIEW = ("v", "5")

@@ -6,27 +6,28 @@ from empire_formats.enums import NewsType, SectorType, Status
 from empire_formats.records import NO_DEFENDER, Realm, Sector
 from empire_port.arithmetic import s16, u16
 from empire_port.dialogue import ask, parse, scan
-from empire_port.dialogue.parse import Position
+from empire_port.dialogue.passwords import check_password
 from empire_port.rules.geography import as_seen_by, defender_code, defender_of
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.territory import count_own_sectors, hand_over, set_own_status
 from empire_port.sightings import Reason
 from empire_port.state import post, seen
+from empire_port.state.choices import Sectors
 from empire_port.state.cursor import Cursor
+from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.slices import Sliced
-from empire_port.state.variants import varies
-from empire_port.visit.login import check_password
 
 _FURTHEST_DEFENDER = 7
 
 
-def each_or_complain(player: Player, chosen: scan.Sectors) -> Sliced[tuple[int, int, Sector]]:
+def each_or_complain(player: Player, chosen: Sectors) -> Sliced[tuple[int, int, Sector]]:
     return Sliced(player, _look_or_complain(player, chosen))
 
 
-def _look_or_complain(player: Player, chosen: scan.Sectors) -> Iterator[tuple[int, int, Sector] | None]:
+def _look_or_complain(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Sector] | None]:
     count = 0
     for found in scan.look_through(player, chosen):
         count += found is not None
@@ -58,7 +59,7 @@ def describe_realm(player: Player, number: int, width: int = 1) -> str:
     return f"{columns},{rows}" if player.rules.columns_first else f"{rows},{columns}"
 
 
-@varies
+@replaceable(lambda rules: rules.show_realm)
 def show_realm(player: Player, number: int) -> None:
     player.write(f"Realm {number} is {describe_realm(player, number, 4)}.\n")
 

@@ -5,17 +5,17 @@ from typing import Any
 from empire_formats.enums import Item, NewsType, Relation, Status
 from empire_formats.records import Sector
 from empire_port.arithmetic import u8
-from empire_port.commands.census import quantities
 from empire_port.commands.sectors import count_sector_given_up
 from empire_port.dialogue import ask, scan
-from empire_port.dialogue.parse import Position
 from empire_port.rules.geography import abandon, as_seen_by
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
-from empire_port.rules.stock import set_stock, stock
+from empire_port.rules.stock import set_stock
 from empire_port.rules.territory import is_deserted
 from empire_port.sightings import GOODS
 from empire_port.state import post, seen
+from empire_port.state.goods import quantities, stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_name
 

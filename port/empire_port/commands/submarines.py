@@ -17,8 +17,9 @@ from empire_port.rules.damage import (
 from empire_port.rules.fleet_membership import fleet_number
 from empire_port.rules.geography import squared_distance
 from empire_port.rules.ship_update import access_ship, update_ship
-from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock
 from empire_port.state import seen
+from empire_port.state.goods import stock
 from empire_port.state.player import Player
 
 

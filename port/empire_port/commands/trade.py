@@ -7,10 +7,12 @@ from empire_port.arithmetic import min_s16, u16
 from empire_port.dialogue import ask, parse
 from empire_port.rules import market
 from empire_port.rules.credit import add_money
-from empire_port.rules.geography import absolute, relative
+from empire_port.rules.geography import absolute
 from empire_port.rules.numbering import take_number
-from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, production_cost, set_stock, stock
+from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, production_cost, set_stock
 from empire_port.state import post, seen
+from empire_port.state.goods import stock
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.terms import dimes, item_name, ship_name
 
@@ -67,7 +69,7 @@ def _lot_of_ship(player: Player, number: int) -> int | None:
     return None
 
 
-async def _price_goods(player: Player, place: parse.Position) -> None:
+async def _price_goods(player: Player, place: Position) -> None:
     player.line.skip_blanks()
     item = await ask.item(player, "Set price on what? ")
     if item not in market.GOODS:
@@ -100,7 +102,7 @@ async def _price_goods(player: Player, place: parse.Position) -> None:
         _sell(player, place, item, wanted // step, lot)
 
 
-def _sell(player: Player, place: parse.Position, item: Item, steps: int, lot: int | None) -> None:
+def _sell(player: Player, place: Position, item: Item, steps: int, lot: int | None) -> None:
     player.write(f"Price set to ${dimes(steps * production_cost(player.world, item))}\n")
     if lot is None:
         lot = take_number(player, "next_offer")
@@ -114,7 +116,7 @@ def _sell(player: Player, place: parse.Position, item: Item, steps: int, lot: in
         exchange.threshold[item] = steps
 
 
-def _stop_selling(player: Player, place: parse.Position, item: Item, lot: int) -> None:
+def _stop_selling(player: Player, place: Position, item: Item, lot: int) -> None:
     with player.game.sectors.edit(player.index(*place)) as exchange:
         exchange.threshold[item] = 0
     if any(exchange.threshold[each] for each in market.GOODS):

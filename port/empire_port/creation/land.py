@@ -30,7 +30,7 @@ _ORE_TRIES = 10_000
 Say = Callable[..., None]
 
 
-class Terrain(IntEnum):
+class Ground(IntEnum):
     SEA = 0
     WILDERNESS = 1
     MOUNTAIN = 2
@@ -45,7 +45,7 @@ class Land:
         self.size = plan.size
         self.area = plan.size**2
         self.chance = chance
-        self.terrain = [Terrain.SEA] * self.area
+        self.terrain = [Ground.SEA] * self.area
         self.rich_iron: set[int] = set()
         self.rich_gold: set[int] = set()
 
@@ -56,7 +56,7 @@ class Land:
         return self.cell(self.chance.below(self.size), self.chance.below(self.size))
 
     def is_wild(self, cell: int) -> bool:
-        return self.terrain[cell] == Terrain.WILDERNESS
+        return self.terrain[cell] == Ground.WILDERNESS
 
     def grow_terrain(self, say: Say) -> bool:
         """Try until mountain and wilderness are each within 1% of the plan. The last try never counts."""
@@ -109,11 +109,11 @@ class Land:
         tree_line = _nearest_level(counts, _HIGHEST, mountains)
         shore = _nearest_level(counts, tree_line, wilderness)
         self.terrain = [
-            Terrain.SEA if height <= shore else Terrain.MOUNTAIN if height > tree_line else Terrain.WILDERNESS
+            Ground.SEA if height <= shore else Ground.MOUNTAIN if height > tree_line else Ground.WILDERNESS
             for height in heights
         ]
-        mountain_error = s16(self.terrain.count(Terrain.MOUNTAIN) - mountains)
-        wilderness_error = s16(self.terrain.count(Terrain.WILDERNESS) - wilderness)
+        mountain_error = s16(self.terrain.count(Ground.MOUNTAIN) - mountains)
+        wilderness_error = s16(self.terrain.count(Ground.WILDERNESS) - wilderness)
         allowed = self.area // 100
         say("creation.terrain_error", mountain=mountain_error, wilderness=wilderness_error, allowed=allowed)
         return abs(mountain_error) <= allowed and abs(wilderness_error) <= allowed

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from empire_port.creation.land import Land, Say, Terrain
+from empire_port.creation.land import Ground, Land, Say
 
 _ROUNDS = 100
 _SPOTS_TRIED = 100
@@ -92,7 +92,7 @@ class Settler:
         if len(found) + 2 < self.plan.reachable:
             return None
         self._taken |= searched
-        land.terrain[cell] = land.terrain[east] = Terrain.SANCTUARY
+        land.terrain[cell] = land.terrain[east] = Ground.SANCTUARY
         return _Claim(cell, len(land.rich_iron.intersection(found)), len(land.rich_gold.intersection(found)))
 
     def _ore_is_fair(self, claims: list[_Claim]) -> bool:
@@ -117,7 +117,7 @@ class Settler:
     def _start_again(self) -> None:
         self._taken.clear()
         self.land.terrain = [
-            Terrain.WILDERNESS if terrain == Terrain.SANCTUARY else terrain for terrain in self.land.terrain
+            Ground.WILDERNESS if terrain == Ground.SANCTUARY else terrain for terrain in self.land.terrain
         ]
 
     def _beside(self, cell: int, rows: int, columns: int) -> int:

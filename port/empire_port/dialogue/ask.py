@@ -11,8 +11,9 @@ from typing import TypeVar
 from empire_formats.enums import ITEM_LETTERS, SECTOR_LETTERS, SHIP_LETTERS, Item, SectorType, ShipType
 from empire_port.dialogue import parse
 from empire_port.state.cursor import Cursor
+from empire_port.state.places import Box, Position
 from empire_port.state.player import Cancelled, Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 T = TypeVar("T")
 
@@ -67,11 +68,11 @@ async def tenths(player: Player, prompt: str, most: int) -> int:
     return await argument(player, prompt, lambda player: parse.tenths(player, most))
 
 
-async def sector(player: Player, prompt: str) -> parse.Position:
+async def sector(player: Player, prompt: str) -> Position:
     return await argument(player, prompt, parse.sector)
 
 
-async def box(player: Player, prompt: str) -> parse.Box:
+async def box(player: Player, prompt: str) -> Box:
     return await argument(player, prompt, parse.box)
 
 
@@ -92,7 +93,7 @@ async def ship(player: Player, prompt: str) -> int:
     return await argument(player, prompt, parse.ship)
 
 
-async def sector_or_ship(player: Player, prompt: str) -> parse.Position | int:
+async def sector_or_ship(player: Player, prompt: str) -> Position | int:
     return await argument(player, prompt, parse.sector_or_ship)
 
 
@@ -115,7 +116,7 @@ async def letter(player: Player, prompt: str, letters: str, problem: str) -> str
         player.complain(problem)
 
 
-@varies
+@replaceable(lambda rules: rules.ask_item)
 async def item(player: Player, prompt: str) -> Item:
     return Item(ITEM_LETTERS.index(await letter(player, prompt, ITEM_LETTERS, "invalid item type")))
 

@@ -3,15 +3,16 @@
 import operator
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from empire_formats.enums import SHIP_LETTERS, Item
 from empire_formats.records import NO_DEFENDER, Sector, Ship
 from empire_port.arithmetic import s16
 from empire_port.dialogue.parse import abandon_line, completions
-from empire_port.rules.stock import stock
+from empire_port.state.choices import Condition, Conditions
+from empire_port.state.goods import stock
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 R = TypeVar("R")
 
@@ -49,18 +50,7 @@ _SHIP_UNITS: dict[str, Callable[[Ship], int]] = {
 }
 
 
-class Condition(NamedTuple):
-    """Each side is a number or the name of a unit."""
-
-    left: int | str
-    compare: Callable[[int, int], bool]
-    right: int | str
-
-
-Conditions = tuple[Condition, ...]
-
-
-@varies
+@replaceable(lambda rules: rules.read_conditions)
 def read_conditions(player: Player, *, for_ships: bool) -> Conditions:
     """`/m` is short for `?des=m`."""
     line = player.line

@@ -1,27 +1,15 @@
 """Reading one argument from the typed line. Each function complains and raises `Cancelled` if it is bad."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from empire_formats.enums import Status
 from empire_formats.records import FLEET_LETTERS, UNASSIGNED
 from empire_port.arithmetic import s16, u16
+from empire_port.state.places import Box, Position
 from empire_port.state.player import Cancelled, Player
 
 _AFTER_REALM = ("", " ", "\t", "/", "?")
 _AFTER_RANGE = (*_AFTER_REALM, ",")
-
-
-class Position(NamedTuple):
-    row: int
-    column: int
-
-
-class Box(NamedTuple):
-    top: int
-    bottom: int
-    left: int
-    right: int
 
 
 def completions(words: Iterable[str], typed: str) -> list[str]:

@@ -2,36 +2,20 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Sector, Ship
 from empire_port.arithmetic import u16
 from empire_port.dialogue import ask, parse
-from empire_port.dialogue.conditions import Conditions, read_conditions, sector_matches, ship_matches
-from empire_port.dialogue.parse import Box
-from empire_port.rules.geography import relative
+from empire_port.dialogue.conditions import read_conditions, sector_matches, ship_matches
+from empire_port.state.choices import Sectors, Ships
+from empire_port.state.places import Box, relative
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.slices import Sliced
-from empire_port.state.variants import varies
 
 # Twice the largest world. The original takes any box, and would be busy for days with the largest.
 LARGEST_BOX = 1 << 17
 _MOST_SHIPS_LISTED = 32
-
-
-class Sectors(NamedTuple):
-    box: Box
-    conditions: Conditions
-
-    @property
-    def is_single(self) -> bool:
-        """One sector named outright, which some commands treat more tersely than a box."""
-        return self.box.top == self.box.bottom and self.box.left == self.box.right and not self.conditions
-
-
-class Ships(NamedTuple):
-    which: tuple[int, ...] | Box | str | None  # numbers, where they lie, a fleet's letter, or all
-    conditions: Conditions
 
 
 def check_size(player: Player, box: Box) -> Box:
@@ -75,7 +59,7 @@ def look_through(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Se
             return
 
 
-@varies
+@replaceable(lambda rules: rules.read_ships)
 def read_ships(player: Player) -> Ships:
     line = player.line
     first = line.peek()

@@ -1,9 +1,9 @@
 """Amiga Empire 2.0, the reference."""
 
 from empire_port.editions.amiga.edition import AmigaEdition
-from empire_port.state.command import Access, Command, table
+from empire_port.state.command import Command, Permission, table
 
-ANYONE, DEITY = Access.ANYONE, Access.DEITY
+ANYONE, DEITY = Permission.ANYONE, Permission.DEITY
 
 COMMANDS = table(
     Command("?", "manual.list_commands", "List the commands", access=ANYONE, listed=False),

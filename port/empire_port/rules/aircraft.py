@@ -2,20 +2,22 @@
 
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector
-from empire_formats.world import World
 from empire_port.arithmetic import divide, min_u16, u16
 from empire_port.rules.damage import surviving
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 
 CREW_PER_PLANE = 2
 CREW_PER_GUN = 5
 _FLAK_SITES = (SectorType.FORTRESS, SectorType.AIRPORT, SectorType.CAPITAL, SectorType.BANK)
 
 
-def fuel_up(world: World, mobility: int, planes: int) -> tuple[int, int]:
+@replaceable(lambda rules: rules.fuel_up)
+def fuel_up(player: Player, mobility: int, planes: int) -> tuple[int, int]:
     """Each plane's fuel, and the mobility that it all takes. A carrier's debt of mobility wraps to plenty."""
+    world = player.world
     fuel = min_u16(divide(mobility, planes) * world.fuel_richness, world.fuel_tank_size)
     return fuel, divide(fuel, world.fuel_richness) * planes
 
@@ -24,8 +26,10 @@ def flying_range(fuel: int, technology_factor: int) -> int:
     return u16(fuel * technology_factor) // 10
 
 
-def mobility_from_fuel(world: World, fuel: int, technology_factor: int, planes: int) -> int:
+@replaceable(lambda rules: rules.mobility_from_fuel)
+def mobility_from_fuel(player: Player, fuel: int, technology_factor: int, planes: int) -> int:
     """What is left in the tanks on landing."""
+    world = player.world
     return u16(divide(u16(fuel * 10) // technology_factor, world.fuel_richness) * planes)
 
 
@@ -34,8 +38,10 @@ def flying_cost(bombs: int) -> int:
     return 100 + (bombs + 2) // 3 * 100 + bombs * 20
 
 
-def landing_chance(world: World, sector: Sector) -> int:
+@replaceable(lambda rules: rules.landing_chance)
+def landing_chance(player: Player, sector: Sector) -> int:
     """A percentage. Away from airports and roads, the more that is built, the worse."""
+    world = player.world
     if sector.type == SectorType.AIRPORT:
         chance = min(100, sector.efficiency * 100 // WORKING_EFFICIENCY)
     elif sector.type in (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN):

@@ -4,13 +4,14 @@ from empire_formats.enums import Item, NewsType, SectorType, ShipType
 from empire_formats.records import NO_DEFENDER, Sector, Ship
 from empire_formats.world import World
 from empire_port.arithmetic import divide, u16
-from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import CREW_PER_GUN
 from empire_port.rules.geography import defender_of, squared_distance
 from empire_port.rules.sector_update import update_sector
-from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY, set_stock
 from empire_port.rules.transport import country_technology_factor, technology_factor
 from empire_port.state import seen
+from empire_port.state.goods import stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 
 _CALIBRES = {ShipType.BATTLESHIP: 4, ShipType.CARRIER: 2, ShipType.DESTROYER: 2}

@@ -3,21 +3,23 @@
 from collections.abc import Sequence
 
 from empire_formats.enums import Item, NewsType, Status
-from empire_port.dialogue.parse import Position
 from empire_port.rules.artillery import can_fire, covering_fire, defensive_shot
 from empire_port.rules.damage import surviving
 from empire_port.rules.geography import as_seen_by
-from empire_port.rules.melee import Party, Purse, defending_strength, draw_garrison, fight_on_land
-from empire_port.rules.stock import round_to_etu, set_stock, stock
+from empire_port.rules.melee import defending_strength, draw_garrison, fight_on_land
+from empire_port.rules.stock import round_to_etu, set_stock
 from empire_port.rules.territory import count_own_sectors, hand_over, lose_sector
 from empire_port.state import post, seen
+from empire_port.state.forces import Party, Purse
+from empire_port.state.goods import stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 SIDES = 4
 
 
-@varies
+@replaceable(lambda rules: rules.fight_for)
 def fight_for(player: Player, target: Position, parties: Sequence[Party], *, from_sea: bool) -> None:
     """There is a party, perhaps empty, for each side. Afterwards they hold those who are free to go home."""
     world, sector = player.world, player.game.sectors[player.index(*target)]

@@ -7,8 +7,9 @@ from empire_formats.names import ETUS_PER_DAY
 from empire_formats.records import Loan, Sector
 from empire_formats.world import World
 from empire_port.arithmetic import divide, s32, u8, u16, u32
-from empire_port.rules.stock import production_cost, stock
+from empire_port.rules.stock import production_cost
 from empire_port.state.fixes import Fix
+from empire_port.state.goods import stock
 from empire_port.state.player import Player
 
 LARGEST_DEBT = 65535

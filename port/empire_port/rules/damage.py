@@ -9,9 +9,10 @@ from empire_port.arithmetic import u16
 from empire_port.rules.fleet_membership import remove_from_fleet
 from empire_port.rules.geography import abandon, absolute_index
 from empire_port.rules.ship_update import update_ship
-from empire_port.rules.stock import set_cargo, set_stock, sink_span, stock
+from empire_port.rules.stock import set_cargo, set_stock, sink_span
 from empire_port.rules.territory import is_deserted, lose_sector
 from empire_port.state import post, seen
+from empire_port.state.goods import stock
 from empire_port.state.player import Player
 from empire_port.state.terms import ship_name
 

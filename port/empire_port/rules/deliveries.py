@@ -6,8 +6,9 @@ from empire_formats.world import World
 from empire_port.arithmetic import s16, u16, u32
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.plague import HEALTHY, INFECTIOUS, infect
-from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, bundle_size, set_stock, stock
+from empire_port.rules.stock import MOST_BUNDLES, allow_for_new_workers, set_stock
 from empire_port.rules.transport import load_cost, terrain_cost
+from empire_port.state.goods import bundle_size, stock
 from empire_port.state.player import Player
 
 _STRAIGHT, _DIAGONAL = 100, 141

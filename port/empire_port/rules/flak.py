@@ -3,22 +3,23 @@
 from empire_formats.enums import Item, NewsType, Relation, SectorType, ShipType, Status
 from empire_formats.records import Sector
 from empire_port.arithmetic import u16
-from empire_port.dialogue.parse import Position
 from empire_port.rules.aircraft import CREW_PER_GUN, has_flak, shot_down
 from empire_port.rules.geography import absolute, as_seen_by
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.ship_update import access_ship
-from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock, stock
+from empire_port.rules.stock import WORKING_EFFICIENCY, set_cargo, set_stock
 from empire_port.state import post, seen
+from empire_port.state.goods import stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import sector_name, ship_name
-from empire_port.state.variants import varies
 
 NAVIGABLE = (SectorType.SEA, SectorType.HARBOR, SectorType.BRIDGE_SPAN)
 _GUNS_PER_PLANE = 3
 
 
-@varies
+@replaceable(lambda rules: rules.is_hostile)
 def is_hostile(player: Player, country: int) -> bool:
     return player.game.countries[country].relations[player.number] == Relation.WAR
 
@@ -30,7 +31,7 @@ def has_enemies(player: Player) -> bool:
     )
 
 
-@varies
+@replaceable(lambda rules: rules.face_flak)
 def face_flak(player: Player, position: Position, planes: int) -> int:
     """Give the number of planes that come through."""
     sector = access_sector(player, *position)

@@ -1,10 +1,10 @@
 """Coordinates on a world that wraps both ways. A country counts from its capital; records are absolute."""
 
-from empire_formats.records import NO_DEFENDER, Country, Sector
+from empire_formats.records import NO_DEFENDER, Sector
 from empire_formats.world import World
 from empire_port.arithmetic import s16, u8
-from empire_port.dialogue.parse import Position
 from empire_port.sightings import STEPS
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
 
 DIRECTIONS = STEPS  # of row and column, clockwise from up
@@ -16,14 +16,6 @@ def absolute(player: Player, row: int, column: int) -> Position:
 
 def absolute_index(world: World, row: int, column: int) -> int:
     return row % world.rows * world.columns + column % world.columns
-
-
-def relative(world: World, country: Country, row: int, column: int) -> Position:
-    """An absolute position as a country sees it."""
-    return Position(
-        _nearest(row % world.rows - country.capital_row, world.rows),
-        _nearest(column % world.columns - country.capital_column, world.columns),
-    )
 
 
 def as_seen_by(player: Player, number: int, row: int, column: int) -> Position:
@@ -51,9 +43,3 @@ def abandon(sector: Sector) -> None:
     sector.owner = 0
     sector.defender = NO_DEFENDER
     sector.checkpoint = 0
-
-
-def _nearest(offset: int, size: int) -> int:
-    if offset >= size // 2:
-        return offset - size
-    return offset + size if offset < -(size // 2) else offset

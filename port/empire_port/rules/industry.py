@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 
-from empire_formats.enums import Item, SectorType, Status
+from empire_formats.enums import SectorType, Status
 from empire_formats.records import Sector
 from empire_formats.world import World
-from empire_port.arithmetic import divide, lesser, min_u16, u8, u16, u32
+from empire_port.arithmetic import divide, min_u16, u8, u16, u32
 from empire_port.rules.geography import absolute
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES
+from empire_port.state.goods import BARS, GUNS, ORE, PLANES, SHELLS
 
 _MOST_PRODUCTION = 127
-_SHELLS, _GUNS, _PLANES, _ORE, _BARS = (
-    item.value for item in (Item.SHELLS, Item.GUNS, Item.PLANES, Item.ORE, Item.BARS)
-)
 
 
 def interest(world: World, bundles_of_bars: int, etus: int) -> int:
@@ -35,11 +33,11 @@ def ore_mined(world: World, sector: Sector, efficiency: int, work: int) -> int:
 
 def gold_mined(world: World, sector: Sector, efficiency: int, work: int) -> int:
     dug = u32(u32(sector.gold * work * efficiency) // 100 * world.gold_scale) // 1_000_000
-    return lesser(dug, sector.gold)
+    return min(dug, sector.gold)
 
 
 def _bank(shift: Shift, world: World) -> None:
-    earned = interest(world, shift.sector.bundles[_BARS], shift.etus)
+    earned = interest(world, shift.sector.bundles[BARS], shift.etus)
     shift.earnings += earned
     shift.accounts.interest += earned
 
@@ -84,19 +82,19 @@ def _research_lab(shift: Shift, world: World) -> None:
 
 
 def _defense_plant(shift: Shift, world: World) -> None:
-    if shift.country.money > 0 and _assemble(shift.sector, _GUNS, world.gun_cost):
+    if shift.country.money > 0 and _assemble(shift.sector, GUNS, world.gun_cost):
         _remark(shift, "Guns built at")
     _refine_ore(shift, world.gun_production_scale)
 
 
 def _shell_industry(shift: Shift, world: World) -> None:
-    if shift.country.money > 0 and _assemble(shift.sector, _SHELLS, world.shell_cost):
+    if shift.country.money > 0 and _assemble(shift.sector, SHELLS, world.shell_cost):
         _remark(shift, "Shells built at")
     _refine_ore(shift, world.shell_scale)
 
 
 def _airport(shift: Shift, world: World) -> None:
-    if shift.country.money > 0 and _assemble(shift.sector, _PLANES, world.plane_cost):
+    if shift.country.money > 0 and _assemble(shift.sector, PLANES, world.plane_cost):
         _remark(shift, "Planes built at")
     _refine_ore(shift, world.airport_scale)
 
@@ -111,7 +109,7 @@ def _bridge_head(shift: Shift, world: World) -> None:
 
 def _gold_mine(shift: Shift, world: World) -> None:
     sector = shift.sector
-    _assemble(sector, _BARS, world.bar_cost)
+    _assemble(sector, BARS, world.bar_cost)
     sector.gold -= _produce(shift, gold_mined(world, sector, shift.efficiency, shift.work), units_each=2)
 
 
@@ -121,9 +119,9 @@ def _mine(shift: Shift, world: World) -> None:
     if sector.price:
         _sell(shift, mined)
     elif shift.country.money > 0:
-        ore = sector.bundles[_ORE]
+        ore = sector.bundles[ORE]
         if ore != MOST_BUNDLES:
-            sector.bundles[_ORE] = lesser(MOST_BUNDLES, ore + mined)
+            sector.bundles[ORE] = min(MOST_BUNDLES, ore + mined)
         elif mined and shift.remarks:
             shift.player.say("update.mine_is_full", place=shift.place)
 
@@ -144,9 +142,9 @@ def _assemble(sector: Sector, item: int, cost: int) -> int:
 
 def _refine_ore(shift: Shift, scale: int) -> None:
     sector = shift.sector
-    ore = min_u16(shift.work * scale // 100 * sector.efficiency // 100, sector.bundles[_ORE])
+    ore = min_u16(shift.work * scale // 100 * sector.efficiency // 100, sector.bundles[ORE])
     if ore:
-        sector.bundles[_ORE] -= _produce(shift, ore, units_each=1)
+        sector.bundles[ORE] -= _produce(shift, ore, units_each=1)
 
 
 def _produce(shift: Shift, material: int, units_each: int) -> int:
@@ -160,7 +158,7 @@ def _produce(shift: Shift, material: int, units_each: int) -> int:
     room = u32(_MOST_PRODUCTION - sector.production)
     if material and not room:
         _remark(shift, "Production backlog in")
-    used = lesser(material, room // units_each)
+    used = min(material, room // units_each)
     sector.production = u8(sector.production + used * units_each)
     return used
 

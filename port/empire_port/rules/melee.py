@@ -1,56 +1,21 @@
 """Hand-to-hand fighting, one death at a time. Each of the attacker's deaths costs BTUs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 
 from empire_formats.enums import SectorType
 from empire_formats.records import Sector
 from empire_formats.world import World
-from empire_port.arithmetic import divide, s16, u16
+from empire_port.arithmetic import u16
 from empire_port.rules.stock import MOST_BUNDLES
-from empire_port.state.fixes import Fix
+from empire_port.state.forces import Party, Purse
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 _LONGEST_PAUSE = 20
 _ATTACKER_DIED, _PARTY_WIPED_OUT, _DEFENDER_DIED = "@", "*", "!"
 _TERRAIN = {SectorType.HIGHWAY: 0, SectorType.WILDERNESS: 2, SectorType.MOUNTAIN: 3}
 _OTHER_TERRAIN = 1
-
-
-@dataclass
-class Party:
-    """Soldiers who came from one place."""
-
-    soldiers: int = 0
-    strength: int = 1
-
-
-class Purse:
-    """The attacker's BTUs during a fight, in hundredths.
-
-    They are a signed 16-bit number, so over 327 BTUs may count as none. A debt of a whole BTU or more is
-    stored as over 65,000.
-    """
-
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self._wraps = not player.has(Fix.BTU_WRAP)
-        hundredths = player.country.btus * 100
-        self._hundredths = s16(hundredths) if self._wraps else hundredths
-
-    @property
-    def is_empty(self) -> bool:
-        return self._hundredths <= 0
-
-    def pay_for_death(self) -> None:
-        self._hundredths -= self._player.world.death_factor
-
-    def settle(self) -> None:
-        player, btus = self._player, divide(self._hundredths, 100)
-        with player.game.countries.edit(player.number) as country:
-            country.btus = player.country.btus = u16(btus) if self._wraps else max(0, btus)
 
 
 def marching_cost(world: World, source: SectorType, target: SectorType) -> int:
@@ -76,7 +41,7 @@ def _strength(advantage: int, efficiency: int) -> int:
     return u16((advantage - 1) * efficiency) // 100 + 1
 
 
-@varies
+@replaceable(lambda rules: rules.fight_on_land)
 def fight_on_land(
     player: Player, parties: Sequence[Party], garrison: Party, purse: Purse, *, from_sea: bool
 ) -> None:

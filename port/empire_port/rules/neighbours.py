@@ -2,7 +2,7 @@
 
 from empire_formats.enums import Item
 from empire_port.arithmetic import s16
-from empire_port.dialogue.parse import Position
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 
 _SEARCH_ORDER = ((0, 1), (0, -1), (1, -1), (1, 0), (1, 1), (-1, -1), (-1, 0), (-1, 1))

@@ -1,18 +1,19 @@
 """Bringing a sector up to the present. Nothing in the world changes until a command causes this."""
 
 from empire_formats.clock import SECONDS_PER_DAY
-from empire_formats.enums import Item, NewsType, SectorType, Status
+from empire_formats.enums import NewsType, SectorType, Status
 from empire_formats.records import Sector
 from empire_formats.world import World
-from empire_port.arithmetic import divide, lesser, min_u16, s32, u8, u16, u32
+from empire_port.arithmetic import divide, min_u16, s32, u8, u16, u32
 from empire_port.rules.deliveries import make_deliveries
 from empire_port.rules.industry import INDUSTRIES
 from empire_port.rules.plague import run_plague
 from empire_port.rules.shift import Shift
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, sink_span
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
+from empire_port.state.goods import CIVILIANS, MILITARY, ORE
 from empire_port.state.player import Accounts, Player
-from empire_port.state.variants import usual, varies
+from empire_port.state.replacing import replaceable
 
 LONGEST_ABSENCE = 14 * SECONDS_PER_DAY  # after this, all the time since the last update is lost
 _LONGEST_SHIFT = 256
@@ -22,31 +23,29 @@ _MOST_MOBILITY = 127
 _WEAKEST_SPAN = 20
 _PLATOON = 32
 
-# Looking a member up in its enumeration costs more than most of the sums here.
-_CIVILIANS, _MILITARY, _ORE = Item.CIVILIANS.value, Item.MILITARY.value, Item.ORE.value
 _URBAN, _BRIDGE_SPAN = SectorType.URBAN, SectorType.BRIDGE_SPAN
 
 
 def access_sector(player: Player, row: int, column: int) -> Sector:
     """`update_sector`, and then send the player whatever it had to say."""
-    sector: Sector = player.rules.variants.get(update_sector, _usual_update)(player, row, column)
+    sector = update_sector(player, row, column)
     player.screen.release()
     return sector
 
 
-@varies
+@replaceable(lambda rules: rules.update_sector)
 def update_sector(player: Player, row: int, column: int) -> Sector:
     """Update and store the sector at the player's coordinates, and give it as it now is."""
     sectors, index = player.game.sectors, player.index(row, column)
     world, now = player.world, player.game.now
     sector = sectors[index]
-    workers = sector.bundles[_CIVILIANS] + sector.bundles[_MILITARY] // 5
+    workers = sector.bundles[CIVILIANS] + sector.bundles[MILITARY] // 5
     last = sector.last_update
     if not 0 < last <= now or (workers and last < u32(now - LONGEST_ABSENCE)):
         sector.last_update = round_to_etu(world, now)
         sectors[index] = sector
         return sector
-    etus = lesser((now - last) // world.seconds_per_etu, _LONGEST_SHIFT)
+    etus = min((now - last) // world.seconds_per_etu, _LONGEST_SHIFT)
     work, owner = etus * workers, sector.owner
     is_mine = owner == player.number
     if work < (_LEAST_WORK if is_mine else _LEAST_FOREIGN_WORK):
@@ -56,7 +55,7 @@ def update_sector(player: Player, row: int, column: int) -> Sector:
         country, accounts = player.country, player.accounts
     else:
         country, accounts = player.game.countries[owner], Accounts()
-    efficiency, civilians = sector.efficiency, sector.bundles[_CIVILIANS]
+    efficiency, civilians = sector.efficiency, sector.bundles[CIVILIANS]
     shift = Shift(
         player, sector, row, column, etus, work, owner, is_mine, country, accounts, efficiency, civilians
     )
@@ -67,9 +66,6 @@ def update_sector(player: Player, row: int, column: int) -> Sector:
     screen.held = was_held
     sectors[index] = sector
     return sector
-
-
-_usual_update = usual(update_sector)  # for `access_sector`, which saves a call for each sector
 
 
 def births(world: World, civilians: int, etus: int) -> int:
@@ -95,7 +91,7 @@ def _work(shift: Shift, world: World, weather: int) -> None:
         shift.player.say("update.monsoon", place=shift.place)
     _grow(shift, world, designation)
     sector.last_update += shift.etus * world.seconds_per_etu
-    if (military := sector.bundles[_MILITARY]) >= _PLATOON:
+    if (military := sector.bundles[MILITARY]) >= _PLATOON:
         bill = supplies(world, military, shift.etus)
         shift.earnings -= bill
         shift.accounts.supplies += bill
@@ -128,7 +124,7 @@ def _suffer_hurricane(shift: Shift, world: World) -> bool:
 def _build_up(shift: Shift, world: World, weather: int) -> None:
     sector, in_storm = shift.sector, weather <= STORM
     effort = 200 if in_storm else 100
-    sector.mobility = lesser(_MOST_MOBILITY, sector.mobility + shift.etus * world.mobility_scale // effort)
+    sector.mobility = min(_MOST_MOBILITY, sector.mobility + shift.etus * world.mobility_scale // effort)
     if shift.efficiency == 100 or shift.country.money <= 0:
         return
     points = min_u16(shift.work // effort, 100 - shift.efficiency)
@@ -146,15 +142,15 @@ def _grow(shift: Shift, world: World, designation: SectorType) -> None:
     """The civilians of a span that has just fallen are put back, and live on in the sea."""
     bundles, civilians = shift.sector.bundles, shift.civilians
     if designation == _URBAN:
-        housed = lesser(divide(shift.etus * civilians, world.urban_growth_divisor), bundles[_ORE])
-        grown = lesser(MOST_BUNDLES, civilians + housed)
-        bundles[_ORE] = u8(bundles[_ORE] - (grown - civilians))
+        housed = min(divide(shift.etus * civilians, world.urban_growth_divisor), bundles[ORE])
+        grown = min(MOST_BUNDLES, civilians + housed)
+        bundles[ORE] = u8(bundles[ORE] - (grown - civilians))
     elif designation == _BRIDGE_SPAN:
         grown = u16(civilians - divide(shift.etus * civilians, world.bridge_death_divisor))
     else:
-        grown = lesser(MOST_BUNDLES, civilians + births(world, civilians, shift.etus))
+        grown = min(MOST_BUNDLES, civilians + births(world, civilians, shift.etus))
     shift.civilians = grown
-    bundles[_CIVILIANS] = u8(grown)
+    bundles[CIVILIANS] = u8(grown)
 
 
 def _count_as_lost(shift: Shift, *, to_plague: bool) -> None:

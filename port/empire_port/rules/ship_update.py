@@ -11,8 +11,8 @@ from empire_port.rules.stock import round_to_etu
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM, pressure
 from empire_port.state import post, seen
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import ship_name
-from empire_port.state.variants import varies
 
 _SHORTEST_SHIFT = 3
 _WEAKEST_AFLOAT = 20
@@ -25,7 +25,7 @@ def access_ship(player: Player, number: int) -> Ship:
     return ship
 
 
-@varies
+@replaceable(lambda rules: rules.update_ship)
 def update_ship(player: Player, number: int) -> Ship:
     """Update and store a ship, and give it as it now is."""
     world, now = player.world, player.now

@@ -5,27 +5,13 @@ from empire_formats.records import Sector, Ship
 from empire_formats.world import World
 from empire_port.arithmetic import divide, min_u16, u8, u16, u32
 from empire_port.rules.geography import abandon
+from empire_port.state.goods import bundle_size
 
 MOST_BUNDLES = 127
 WORKING_EFFICIENCY = 60  # below this a sector or a ship can't do its job
 _WEEK = 7 * 24 * 60 * 60
 
-_BUNDLE_SIZES = {
-    (SectorType.WAREHOUSE, Item.SHELLS): 10,
-    (SectorType.WAREHOUSE, Item.GUNS): 10,
-    (SectorType.WAREHOUSE, Item.ORE): 10,
-    (SectorType.URBAN, Item.CIVILIANS): 10,
-    (SectorType.BANK, Item.BARS): 4,
-}
 _HOLDS = ("crew", "crew", "shells", "guns", "planes", "ore", "bars")
-
-
-def bundle_size(sector_type: SectorType, item: Item) -> int:
-    return _BUNDLE_SIZES.get((sector_type, item), 1)
-
-
-def stock(sector: Sector, item: Item) -> int:
-    return sector.bundles[item] * bundle_size(sector.type, item)
 
 
 def set_stock(sector: Sector, item: Item, quantity: int) -> None:

@@ -4,9 +4,9 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector, Ship
 from empire_formats.world import World
 from empire_port.arithmetic import u16, u32
-from empire_port.rules.stock import bundle_size
+from empire_port.state.goods import bundle_size
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 
 def load_cost(world: World, source: SectorType, item: Item, quantity: int) -> int:
@@ -47,13 +47,15 @@ def technology_factor(level: int) -> int:
     return (250000 + 6175 * level) // (10000 + 61 * level)
 
 
-@varies
+@replaceable(lambda rules: rules.country_technology_factor)
 def country_technology_factor(player: Player, number: int) -> int:
     country = player.country if number == player.number else player.game.countries[number]
     return technology_factor(country.technology)
 
 
-def sailing_cost(world: World, ship: Ship) -> int:
+@replaceable(lambda rules: rules.sailing_cost)
+def sailing_cost(player: Player, ship: Ship) -> int:
     """In tenths of mobility, for one sector up, down or across."""
+    world = player.world
     handicap = 10000 // technology_factor(ship.technology)
     return u16(world.ship_speed[ship.type] * handicap * 2 // (handicap + 100) // 10)

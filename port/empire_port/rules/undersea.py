@@ -6,6 +6,7 @@ from empire_formats.world import World
 from empire_port.arithmetic import u16
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 
 
 def torpedo_accuracy(world: World, squared_distance: int) -> int:
@@ -19,6 +20,7 @@ def torpedo_accuracy(world: World, squared_distance: int) -> int:
     return chances[min(squared_distance, len(chances) - 1)]
 
 
+@replaceable(lambda rules: rules.torpedo_damage)
 def torpedo_damage(player: Player, target: ShipType) -> int:
     world = player.world
     return u16((player.random(world.torpedo_spread) + world.torpedo_base) * world.ship_damage[target])

@@ -7,7 +7,7 @@ from empire_formats.world import Weather, World
 from empire_port.arithmetic import divide, s16, u32
 from empire_port.chance import Generator
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 # Pressures at or below which work is slowed, is stopped, and is undone.
 STORM = -7
@@ -66,7 +66,7 @@ def step_weather(world: World, weather: Weather) -> None:
     weather.seed = chance.seed
 
 
-@varies
+@replaceable(lambda rules: rules.pressure_at)
 def pressure_at(player: Player, row: int, column: int) -> int:
     """At an absolute position, under the player's rules."""
     return pressure(player.world, row, column)

@@ -11,7 +11,7 @@ from empire_port.state.player import Player
 Handler = Callable[[Player], Awaitable[None] | None]
 
 
-class Access(Enum):
+class Permission(Enum):
     ANYONE = "anyone"
     ACTIVE = "active countries"
     DEITY = "the deity"  # the handler itself refuses other active countries, as each does in its own words
@@ -22,7 +22,7 @@ class Command(NamedTuple):
     handler: str | None  # MODULE.FUNCTION from `empire_port.commands`, imported when first used
     summary: str
     cost: int | None = None  # in BTUs. Even a cost of 0 makes the player's copy of their country fresh.
-    access: Access = Access.ACTIVE
+    access: Permission = Permission.ACTIVE
     listed: bool = True
     bills_itself: bool = False
     remarks: bool = False  # sector updates speak up

@@ -8,7 +8,7 @@ from empire_formats.records import NOBODY, TELEGRAM_MAX, TelegramHead
 from empire_port.sightings import OwnFigures
 from empire_port.state.game import Game
 from empire_port.state.player import Player
-from empire_port.state.variants import varies
+from empire_port.state.replacing import replaceable
 
 HOST_HEADER = "******:\n"
 
@@ -97,7 +97,7 @@ def open_mailbox(player: Player) -> None:
         player.see(OwnFigures(unread=True))
 
 
-@varies
+@replaceable(lambda rules: rules.announce_telegrams)
 def announce_telegrams(player: Player, waiting: Waiting) -> None:
     player.write("You have new telegrams.\n")
 

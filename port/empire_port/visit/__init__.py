@@ -4,10 +4,10 @@ from empire_formats import names
 from empire_formats.clock import format_time
 from empire_port.dialogue.pages import show_file
 from empire_port.events import Connect
+from empire_port.rules.connect_time import mark_logged_on, start_clock
 from empire_port.state import post
 from empire_port.state.player import Player
 from empire_port.visit import command_loop, login
-from empire_port.visit.connect_time import start_clock
 
 
 async def begin(player: Player) -> None:
@@ -44,7 +44,7 @@ def _log_on(player: Player) -> bool:
         player.say("login.no_time_left")
         game.log(player.text("login.log_no_time_left", name=player.country.name))
         return False
-    login.mark_logged_on(player, last_on)
+    mark_logged_on(player, last_on)
     show_file(player, names.LOGIN_MESSAGE)
     player.logged_in = True
     post.open_mailbox(player)

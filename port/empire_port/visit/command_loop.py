@@ -4,13 +4,13 @@ from empire_formats.enums import Status
 from empire_formats.records import Country
 from empire_port.arithmetic import s32, u16
 from empire_port.dialogue.parse import completions
+from empire_port.rules.connect_time import charge_minutes
 from empire_port.sightings import Income, OwnFigures, Reason, Refusal, Vantage
 from empire_port.state import post
-from empire_port.state.command import Access, Command
+from empire_port.state.command import Command, Permission
 from empire_port.state.fixes import Fix
 from empire_port.state.player import BUSY, COMMAND, Accounts, Cancelled, CutOff, Player
-from empire_port.state.variants import varies
-from empire_port.visit.connect_time import charge_minutes
+from empire_port.state.replacing import replaceable
 
 
 async def run(player: Player) -> None:
@@ -58,14 +58,14 @@ def _note_vantage(player: Player) -> None:
         player.see(vantage)
 
 
-@varies
+@replaceable(lambda rules: rules.command_prompt)
 def command_prompt(player: Player) -> str:
     btus, minutes = player.country.btus, s32(player.country.minutes_left)
     player.see(OwnFigures(btus, minutes))
     return f"[{btus}:{minutes}] Command: "
 
 
-@varies
+@replaceable(lambda rules: rules.obey)
 async def obey(player: Player, word: str) -> bool:
     """False if the player is leaving."""
     player.quiet = player.checks_messages = True
@@ -79,7 +79,7 @@ async def obey(player: Player, word: str) -> bool:
     if command.leaves:
         return False
     player.checks_messages = command.checks_messages
-    if command.access is not Access.ANYONE and player.country.status not in (Status.DEITY, Status.ACTIVE):
+    if command.access is not Permission.ANYONE and player.country.status not in (Status.DEITY, Status.ACTIVE):
         player.say("frame.not_allowed")
         player.see(Refusal(Reason.NOT_ALLOWED, word))
     elif command.handler is None:

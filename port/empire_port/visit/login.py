@@ -1,16 +1,16 @@
 """Finding out who is calling, and founding a country for a newcomer."""
 
 from empire_formats import names
-from empire_formats.clock import format_time
 from empire_formats.enums import Status
 from empire_formats.records import COUNTRY_MAX, NAME_MAX
 from empire_formats.world import World
 from empire_port.dialogue import ask
 from empire_port.dialogue.pages import show_file
+from empire_port.dialogue.passwords import check_country_password, check_password, new_password
+from empire_port.rules.connect_time import start_clock
 from empire_port.sightings import Reason, Refusal
-from empire_port.state.player import PASSWORD, Player
-from empire_port.state.variants import varies
-from empire_port.visit.connect_time import start_clock
+from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 
 _PASSWORD_TRIES = 3
 
@@ -37,46 +37,6 @@ async def identify(player: Player) -> bool:
     return await _found(player, name)
 
 
-async def check_password(player: Player, prompt: str, password: str) -> bool:
-    """An empty password is not asked for."""
-    if not password:
-        return True
-    if not await player.read(prompt, PASSWORD):
-        return False
-    if player.line.text != password:
-        player.login_failures += 1
-        player.write("Password incorrect. - ")
-    return player.line.text == password
-
-
-async def check_country_password(player: Player) -> bool:
-    return await check_password(player, "Enter country password: ", player.country.password)
-
-
-async def new_password(player: Player) -> str | None:
-    if not await player.read("Enter new country password: ", PASSWORD):
-        return None
-    password = player.line.text
-    if not await player.read(player.text("login.password_again"), PASSWORD):
-        return None
-    if player.line.text != password:
-        player.write("Password not verified.\n")
-        return None
-    if len(password) > NAME_MAX:
-        player.say("login.password_too_long", most=NAME_MAX)
-        return None
-    return password
-
-
-def mark_logged_on(player: Player, last_on: int) -> None:
-    game = player.game
-    with game.countries.edit(player.number) as country:
-        country.logged_on = True
-    player.country = country
-    player.write(f"{country.name} on at {format_time(player.now)} last on at {format_time(last_on)}\n")
-    game.log(f"Country {country.name} logged on.")
-
-
 async def _greet(player: Player) -> str:
     player.say(player.rules.banner)
     show_file(player, names.CONNECT_MESSAGE)
@@ -89,7 +49,7 @@ async def _greet(player: Player) -> str:
     return player.line.rest[:NAME_MAX]
 
 
-@varies
+@replaceable(lambda rules: rules.prove_ownership)
 async def prove_ownership(player: Player) -> bool:
     for tries_left in reversed(range(_PASSWORD_TRIES)):
         if await check_country_password(player):

@@ -291,21 +291,21 @@ def test_spies_need_btus_and_a_border(langston):
 def sign(table, clauses):
     """Alpha promises Beta these, for two days. Gives Alpha's seat."""
     alpha, beta = table.sit(), table.sit(2)
-    alpha.type("offer Beta", *"n" * 7, *("yn"[clause not in clauses] for clause in state.Clause), "2")
+    alpha.type("offer Beta", *"n" * 7, *("yn"[clause not in clauses] for clause in state.TreatyTerm), "2")
     beta.type("vote 0 yes", "bye")
     return alpha
 
 
 # For each clause, a command that breaks it, and the answers that follow the warning.
 BREACHES = [
-    (state.Clause.SHIP_ATTACKS, "assault 1,0 0 9", []),
-    (state.Clause.SHIP_ATTACKS, "board 1 0 9", []),
-    (state.Clause.SHIP_SHELLING, "fire 1 0", []),
-    (state.Clause.SECTOR_ATTACKS, "attack 1,0", ["30"]),
-    (state.Clause.SECTOR_SHELLING, "fire 1,0 0", []),
-    (state.Clause.SPYING, "spy 0,0", []),
-    (state.Clause.ENLISTING, "enlist 0,0 5", []),
-    (state.Clause.SHIPBUILDING, "build 0,1 p", []),
+    (state.TreatyTerm.SHIP_ATTACKS, "assault 1,0 0 9", []),
+    (state.TreatyTerm.SHIP_ATTACKS, "board 1 0 9", []),
+    (state.TreatyTerm.SHIP_SHELLING, "fire 1 0", []),
+    (state.TreatyTerm.SECTOR_ATTACKS, "attack 1,0", ["30"]),
+    (state.TreatyTerm.SECTOR_SHELLING, "fire 1,0 0", []),
+    (state.TreatyTerm.SPYING, "spy 0,0", []),
+    (state.TreatyTerm.ENLISTING, "enlist 0,0 5", []),
+    (state.TreatyTerm.SHIPBUILDING, "build 0,1 p", []),
 ]
 
 
@@ -337,14 +337,14 @@ def test_a_breach_is_warned_of_and_then_reported(border, clause, order, answers)
 
 @pytest.mark.parametrize(("clause", "order", "answers"), BREACHES)
 def test_other_clauses_forbid_nothing(border, clause, order, answers):
-    seat = sign(border, set(state.Clause) - {clause})
+    seat = sign(border, set(state.TreatyTerm) - {clause})
     assert "treaty" not in seat.type(order, *answers)
     assert (NewsType.VIOLATED_TREATY, 1, 2) not in border.news()
 
 
 def test_what_is_no_breach(border):
     border.put(-1, 0, T.MINE, 3, civilians=9)
-    seat = sign(border, state.Clause)
+    seat = sign(border, state.TreatyTerm)
     seat.type("attack 1,0", "y", "0", "build 0,1 b", "y", "enlist 0,0 0", "y", "attack 0,-1", "5")
     assert "treaty" not in border.sit(2).type("enlist 0,0 5")
     border.wait(etus=97)
@@ -416,7 +416,7 @@ def test_dissolve(langston):
     for _ in range(20):
         langston.launch(5, 5, ShipType.FREIGHTER, 1)
     langston.launch(5, 5, ShipType.FREIGHTER, 2)
-    alpha = sign(langston, state.Clause)
+    alpha = sign(langston, state.TreatyTerm)
     beta = langston.sit(2)
     beta.type("lend 1 1000 10 5", "lend 3 50 10 5", "lend 1 9 9 9")
     alpha.type("", "accept 0", "accept", "accept 2", "decline", "lend 3 70 10 5")

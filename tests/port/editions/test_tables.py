@@ -146,9 +146,9 @@ def test_advantages_in_defence(langston):
 
 
 def test_landing_chances(langston):
-    chance, world = langston.engine.rules.pick(formulas.aircraft.landing_chance), langston.game.read_world()
+    chance, player = formulas.aircraft.landing_chance, player_of(langston.sit())
     assert [
-        [chance(world, replace(Sector.blank(), type=kind, efficiency=each)) for each in (0, 50, 100)]
+        [chance(player, replace(Sector.blank(), type=kind, efficiency=each)) for each in (0, 50, 100)]
         for kind in (T.AIRPORT, T.HIGHWAY, T.MINE)
     ] == [[0, 83, 100], [40, 57, 73], [50, 30, 10]]
 

@@ -7,13 +7,15 @@ from empire_formats.clock import format_time
 from empire_formats.enums import Item, Status
 from empire_formats.records import COUNTRY_MAX, FLEET_LETTERS, Country, Sector, Ship
 from empire_port.commands.deity import factors
-from empire_port.commands.deity.form import Field, Form
+from empire_port.commands.deity.form import Form
 from empire_port.commands.editor import edit_file
 from empire_port.dialogue import ask
-from empire_port.rules.stock import set_stock, stock
+from empire_port.rules.stock import set_stock
+from empire_port.state.choices import FormField
+from empire_port.state.goods import stock
 from empire_port.state.player import SHOWN_PASSWORD, Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import item_name, sector_letter, ship_name
-from empire_port.state.variants import varies
 
 _FILES = {
     "conmess": names.CONNECT_MESSAGE,
@@ -23,16 +25,16 @@ _FILES = {
     "temp": names.SCRATCH,
 }
 _SECTOR_FIELDS = (
-    Field("iron", "Mineral sample", 0, 255),
-    Field("gold", "Gold sample", 0, 255),
-    Field("checkpoint", "Checkpoint code", -128, 127),
-    Field("ship_count", "Ship count", 0, 65535),
-    Field("production", "Production units", 0, 255),
-    Field("mobility", "Mobility ", 0, 255),
-    Field("efficiency", "Efficiency", 0, 100),
-    Field("plague_stage", "Plague stage", 0, 4),
-    Field("plague_time", "Plague time", 0, 127),
-    Field("price", "Contract price", 0, 255),
+    FormField("iron", "Mineral sample", 0, 255),
+    FormField("gold", "Gold sample", 0, 255),
+    FormField("checkpoint", "Checkpoint code", -128, 127),
+    FormField("ship_count", "Ship count", 0, 65535),
+    FormField("production", "Production units", 0, 255),
+    FormField("mobility", "Mobility ", 0, 255),
+    FormField("efficiency", "Efficiency", 0, 100),
+    FormField("plague_stage", "Plague stage", 0, 4),
+    FormField("plague_time", "Plague time", 0, 127),
+    FormField("price", "Contract price", 0, 255),
 )
 _SHIP_HOLDS = ("crew", "shells", "guns", "planes", "ore", "bars")
 _COUNTED = ("loan", "treaty", "offer", "ship", "fleet")
@@ -68,15 +70,15 @@ async def _country(form: Form, number: int) -> None:
     mail = player.game.files.read(names.telegrams(number)) or b""
     country.name = await form.text("Name", country.name, country.name)
     fields = (
-        Field("status", "Status", 0, len(Status) - 1),
-        Field("sector_count", "Sector count", 0, 65535),
-        Field("technology", "Technology level", 0, 65535),
-        Field("research", "Research level", 0, 65535),
-        Field("money", "Money", -(2**31), 2**31 - 1),
-        Field("btus", "BTU's", 0, world.max_btus),
-        Field("minutes_left", "Remaining play time", 0, world.max_minutes),
-        Field("capital_row", "center row", 0, world.rows - 1),
-        Field("capital_column", "center column", 0, world.columns - 1),
+        FormField("status", "Status", 0, len(Status) - 1),
+        FormField("sector_count", "Sector count", 0, 65535),
+        FormField("technology", "Technology level", 0, 65535),
+        FormField("research", "Research level", 0, 65535),
+        FormField("money", "Money", -(2**31), 2**31 - 1),
+        FormField("btus", "BTU's", 0, world.max_btus),
+        FormField("minutes_left", "Remaining play time", 0, world.max_minutes),
+        FormField("capital_row", "center row", 0, world.rows - 1),
+        FormField("capital_column", "center column", 0, world.columns - 1),
     )
     await form.fill(country, fields)
     country.password = await form.text("Password", country.password, "*******", SHOWN_PASSWORD)
@@ -96,8 +98,8 @@ def store_whole_country(player: Player, number: int, country: Country, old_mail:
         files.replace(name, (mail + old_mail[len(mail) :])[: country.telegrams_end])
 
 
-@varies
-def sector_fields(player: Player) -> Sequence[Field]:
+@replaceable(lambda rules: rules.sector_fields)
+def sector_fields(player: Player) -> Sequence[FormField]:
     return _SECTOR_FIELDS
 
 
@@ -125,13 +127,13 @@ async def _ship(form: Form, number: int) -> None:
     )
     await _owner(player, ship)
     fields = (
-        Field("price", "Price", 0, 127),
-        Field("efficiency", "Efficiency", 0, 100),
-        Field("mobility", "Mobility", -128, 127),
-        Field("row", "Current row", 0, player.world.rows - 1),
-        Field("column", "Current col", 0, player.world.columns - 1),
-        Field("technology", "Tech level", 0, 9999),
-        *(Field(hold, hold.capitalize(), 0, 127) for hold in _SHIP_HOLDS),
+        FormField("price", "Price", 0, 127),
+        FormField("efficiency", "Efficiency", 0, 100),
+        FormField("mobility", "Mobility", -128, 127),
+        FormField("row", "Current row", 0, player.world.rows - 1),
+        FormField("column", "Current col", 0, player.world.columns - 1),
+        FormField("technology", "Tech level", 0, 9999),
+        *(FormField(hold, hold.capitalize(), 0, 127) for hold in _SHIP_HOLDS),
     )
     await form.fill(ship, fields)
     player.game.ships[number] = form.to_store(before, ship, player.game.ships[number])
@@ -148,14 +150,14 @@ async def _world(form: Form) -> None:
     player, world = form.player, form.player.world
     world.max_countries = await form.number("Maximum # users", world.max_countries, 2, COUNTRY_MAX)
     limits = (
-        Field("country_count", "Current # users", 0, world.max_countries),
-        Field("max_minutes", player.text("deity.max_minutes"), 1, 24 * 60),
-        Field("max_btus", player.text("deity.max_btus"), 10, 999),
+        FormField("country_count", "Current # users", 0, world.max_countries),
+        FormField("max_minutes", player.text("deity.max_minutes"), 1, 24 * 60),
+        FormField("max_btus", player.text("deity.max_btus"), 10, 999),
     )
     await form.fill(world, limits)
     password = world.password
     world.password = await form.text("Country creation password", password, password, SHOWN_PASSWORD)
-    await form.fill(world, (Field(f"next_{thing}", f"Next {thing}", 0, 65535) for thing in _COUNTED))
+    await form.fill(world, (FormField(f"next_{thing}", f"Next {thing}", 0, 65535) for thing in _COUNTED))
     factors.store_own_world(form)
 
 
@@ -163,23 +165,23 @@ async def _weather(form: Form) -> None:
     world = form.player.world
     weather, last_row, last_column = world.weather, world.rows * 4 - 1, world.columns * 4 - 1
     fields = (
-        Field("high_row_speed", "hiRowInc", -4, 4),
-        Field("high_column_speed", "hiColInc", -4, 4),
-        Field("low_row_speed", "loRowInc", -4, 4),
-        Field("low_column_speed", "loColInc", -4, 4),
-        Field("high_row", "hiRow", 0, last_row),
-        Field("high_column", "hiCol", 0, last_column),
-        Field("low_row", "loRow", 0, last_row),
-        Field("low_column", "loCol", 0, last_column),
-        Field("high_min", "hiMin", 0, 20),
-        Field("high_max", "hiMax", 0, 20),
-        Field("low_min", "loMin", -20, 0),
-        Field("low_max", "loMax", -20, 0),
+        FormField("high_row_speed", "hiRowInc", -4, 4),
+        FormField("high_column_speed", "hiColInc", -4, 4),
+        FormField("low_row_speed", "loRowInc", -4, 4),
+        FormField("low_column_speed", "loColInc", -4, 4),
+        FormField("high_row", "hiRow", 0, last_row),
+        FormField("high_column", "hiCol", 0, last_column),
+        FormField("low_row", "loRow", 0, last_row),
+        FormField("low_column", "loCol", 0, last_column),
+        FormField("high_min", "hiMin", 0, 20),
+        FormField("high_max", "hiMax", 0, 20),
+        FormField("low_min", "loMin", -20, 0),
+        FormField("low_max", "loMax", -20, 0),
     )
     await form.fill(weather, fields)
     pressures = (
-        Field("high_pressure", "hiPressure", weather.high_min, weather.high_max),
-        Field("low_pressure", "loPressure", weather.low_min, weather.low_max),
+        FormField("high_pressure", "hiPressure", weather.high_min, weather.high_max),
+        FormField("low_pressure", "loPressure", weather.low_min, weather.low_max),
     )
     await form.fill(weather, pressures)
     factors.store_own_world(form)

@@ -8,8 +8,8 @@ from empire_port.commands import census
 from empire_port.dialogue import ask
 from empire_port.state import seen
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import item_name, sector_letter, ship_name
-from empire_port.state.variants import varies
 
 _STATUSES = dict(enumerate(("DEITY", "Active", "Destroyed", "Resigned", "Idle", "Visitor")))
 _RELATION_LETTERS = dict(enumerate("naw"))
@@ -87,7 +87,7 @@ def _show_sector(player: Player, row: int, column: int) -> None:
         )
 
 
-@varies
+@replaceable(lambda rules: rules.plague_values)
 def plague_values(player: Player, sector: Sector) -> str:
     return f"plagueStage, {sector.plague_stage}, plagueTime = {sector.plague_time}, "
 

@@ -3,28 +3,29 @@
 from itertools import product
 
 from empire_formats.enums import Item, ShipType
-from empire_port.commands.deity.form import Field, Form
+from empire_port.commands.deity.form import Form
 from empire_port.dialogue import ask
+from empire_port.state.choices import FormField
 from empire_port.state.terms import item_name, ship_name
 
 _TERRAINS = ("highway", "regular", "wilderness", "mountain")
 
 
-def _alike(least: int, most: int, **labels: str) -> list[Field]:
-    return [Field(name, label, least, most) for name, label in labels.items()]
+def _alike(least: int, most: int, **labels: str) -> list[FormField]:
+    return [FormField(name, label, least, most) for name, label in labels.items()]
 
 
-def _scales(**labels: str) -> list[Field]:
+def _scales(**labels: str) -> list[FormField]:
     return _alike(1, 1000, **labels)
 
 
-def _rolls(**labels: str) -> list[Field]:
+def _rolls(**labels: str) -> list[FormField]:
     return [
         field
         for name, label in labels.items()
         for field in (
-            Field(f"{name}_base", f"{label} base", 0, 127),
-            Field(f"{name}_spread", f"{label} rand", 1, 128),
+            FormField(f"{name}_base", f"{label} base", 0, 127),
+            FormField(f"{name}_spread", f"{label} rand", 1, 128),
         )
     ]
 
@@ -55,20 +56,20 @@ _FIELDS = {
         bar_mobility="barMob",
     ),
     "plague": [
-        Field("plague_divisor", "plagueKiller", 0, 2270),
+        FormField("plague_divisor", "plagueKiller", 0, 2270),
         *_scales(plague_booster="plagueBooster"),
         *_rolls(
             plague_one="plague stage one", plague_two="plague stage two", plague_three="plague stage three"
         ),
     ],
     "costs": [
-        Field("efficiency_cost", "efficCost", 0, 1000),
-        Field("supplies_divisor", "milSuppliesCost", 0, 800),
-        Field("utility_rate", "utilityRate", 0, 100),
-        Field("interest_rate", "interestRate", 0, 200),
-        Field("bridge_cost", "bridge cost", 0, 32767),
-        Field("ship_cost_multiplier", "shipCostMult", 0, 100),
-        Field("refurbish_cost", "refurb cost", 0, 1000),
+        FormField("efficiency_cost", "efficCost", 0, 1000),
+        FormField("supplies_divisor", "milSuppliesCost", 0, 800),
+        FormField("utility_rate", "utilityRate", 0, 100),
+        FormField("interest_rate", "interestRate", 0, 200),
+        FormField("bridge_cost", "bridge cost", 0, 32767),
+        FormField("ship_cost_multiplier", "shipCostMult", 0, 100),
+        FormField("refurbish_cost", "refurb cost", 0, 1000),
     ],
     "scales": _scales(
         research_scale="resScale",
@@ -83,16 +84,16 @@ _FIELDS = {
         ship_work_scale="shipWorkScale",
     ),
     "updates": [
-        Field("seconds_per_etu", "secondsPerETU", 1, 86400),
+        FormField("seconds_per_etu", "secondsPerETU", 1, 86400),
         *_scales(
             efficiency_scale="efficScale",
             mobility_scale="mobilScale",
             urban_growth_divisor="urbanGrowthFactor",
         ),
-        Field("bridge_death_divisor", "bridgeDieFactor", 10, 4000),
-        Field("high_growth_divisor", "highGrowthFactor", 10, 2000),
-        Field("low_growth_divisor", "lowGrowthFactor", 10, 4000),
-        Field("btu_divisor", "BTUDivisor", 500, 65535),
+        FormField("bridge_death_divisor", "bridgeDieFactor", 10, 4000),
+        FormField("high_growth_divisor", "highGrowthFactor", 10, 2000),
+        FormField("low_growth_divisor", "lowGrowthFactor", 10, 4000),
+        FormField("btu_divisor", "BTUDivisor", 500, 65535),
         *_alike(480, 65535, research_decay="resDecreaser", technology_decay="techDecreaser"),
         *_rolls(hurricane_land="hurricane land", hurricane_sea="hurricane sea"),
     ],
@@ -107,33 +108,33 @@ _FIELDS = {
             attack_capital_advantage="attCapAdv",
             attack_bank_advantage="attBankAdv",
         ),
-        Field("assault_advantage", "assAdv", 0, 1000),
-        Field("from_fortress_advantage", "fortAdv", 0, 10),
-        Field("boarding_advantage", "boardAdv", 0, 10000),
+        FormField("assault_advantage", "assAdv", 0, 1000),
+        FormField("from_fortress_advantage", "fortAdv", 0, 10),
+        FormField("boarding_advantage", "boardAdv", 0, 10000),
     ],
     "sea": [
-        Field("torpedo_shells", "torpCost", 0, 10),
-        Field("torpedo_mobility", "torpMobCost", 0, 127),
-        Field("torpedo_range", "torpRange", 0, 25),
-        *(Field(f"torpedo_accuracy_{distance}", f"torpAcc{distance}", 0, 100) for distance in range(4)),
+        FormField("torpedo_shells", "torpCost", 0, 10),
+        FormField("torpedo_mobility", "torpMobCost", 0, 127),
+        FormField("torpedo_range", "torpRange", 0, 25),
+        *(FormField(f"torpedo_accuracy_{distance}", f"torpAcc{distance}", 0, 100) for distance in range(4)),
         *_rolls(torpedo="torpedo damage"),
-        Field("depth_charge_shells", "chargeCost", 0, 10),
-        Field("depth_charge_mobility", "chargeMobCost", 0, 127),
+        FormField("depth_charge_shells", "chargeCost", 0, 10),
+        FormField("depth_charge_mobility", "chargeMobCost", 0, 127),
         *_rolls(depth_charge="depth charge damage", mine="mine damage"),
     ],
     "air": [
-        Field("fuel_tank_size", "fuelTankSize", 0, 500),
-        Field("fuel_richness", "fuelRichness", 0, 400),
-        Field("flak_factor", "flakFactor", 1, 100),
+        FormField("fuel_tank_size", "fuelTankSize", 0, 500),
+        FormField("fuel_richness", "fuelRichness", 0, 400),
+        FormField("flak_factor", "flakFactor", 1, 100),
         *_scales(landing_scale="landScale"),
         *_rolls(bomb="bomb damage", crash="crashing plane damage"),
     ],
     "miscellaneous": [
         *_scales(contract_scale="contractScale"),
-        Field("death_factor", "deathFactor", 0, 500),
-        Field("gun_max", "gunMax", 1, 20),
+        FormField("death_factor", "deathFactor", 0, 500),
+        FormField("gun_max", "gunMax", 1, 20),
         *_scales(range_divisor="rangeDivisor", gun_damage_scale="gunScale"),
-        Field("lookout_divisor", "lookShipFact", 10, 65535),
+        FormField("lookout_divisor", "lookShipFact", 10, 65535),
         *_scales(
             collect_scale="collectScale",
             radar_factor="radarFactor",
@@ -143,12 +144,12 @@ _FIELDS = {
     ],
 }
 _NAVAL_FIELDS = {
-    "cost": Field("ship_cost", "cost", 0, 128),
-    "size": Field("ship_size", "size", 0, 1000),
-    "lrange": Field("ship_lookout_range", "lookout range", 0, 1000),
-    "shrange": Field("ship_gun_range", "shelling range", 0, 1000),
-    "speed": Field("ship_speed", "mobility cost", 0, 10000),
-    "damage": Field("ship_damage", "relative damage", 0, 10),
+    "cost": FormField("ship_cost", "cost", 0, 128),
+    "size": FormField("ship_size", "size", 0, 1000),
+    "lrange": FormField("ship_lookout_range", "lookout range", 0, 1000),
+    "shrange": FormField("ship_gun_range", "shelling range", 0, 1000),
+    "speed": FormField("ship_speed", "mobility cost", 0, 10000),
+    "damage": FormField("ship_damage", "relative damage", 0, 10),
 }
 
 SINGLE_FACTORS = [field for fields in _FIELDS.values() for field in fields]

@@ -10,6 +10,7 @@ from empire_port.arithmetic import s32
 from empire_port.dialogue import ask, parse
 from empire_port.events import Prompt
 from empire_port.sightings import SeenFactor
+from empire_port.state.choices import FormField
 from empire_port.state.cursor import Cursor
 from empire_port.state.fixes import Fix
 from empire_port.state.player import PLAIN, Player
@@ -18,13 +19,6 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 _TRUTHS = dict.fromkeys(("true", "yes", "ok", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
-
-
-class Field(NamedTuple):
-    name: str  # in the record
-    label: str
-    least: int
-    most: int
 
 
 class Form(NamedTuple):
@@ -38,7 +32,7 @@ class Form(NamedTuple):
         """The whole of the deity's copy, though the game may have moved on during the questions."""
         return _with_edits(before, edited, current) if self.player.has(Fix.STALE_EDITS) else edited
 
-    async def fill(self, record: object, fields: Iterable[Field]) -> None:
+    async def fill(self, record: object, fields: Iterable[FormField]) -> None:
         for name, label, least, most in fields:
             setattr(record, name, await self.number(label, getattr(record, name), least, most))
 

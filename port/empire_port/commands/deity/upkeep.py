@@ -2,8 +2,9 @@
 
 from empire_port.arithmetic import u32
 from empire_port.dialogue import ask
-from empire_port.rules.geography import as_seen_by, relative
+from empire_port.rules.geography import as_seen_by
 from empire_port.rules.stock import round_to_etu
+from empire_port.state.places import relative
 from empire_port.state.player import Player
 
 

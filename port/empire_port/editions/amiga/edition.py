@@ -1,7 +1,7 @@
 """A ruleset of the Amiga family, as an edition."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from empire_port.creation.maker import Maker
 
 
-@dataclass(frozen=True)
 class AmigaEdition(Ruleset, Edition):
     commands: Mapping[str, Command]
 

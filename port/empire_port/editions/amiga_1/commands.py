@@ -3,10 +3,8 @@
 from empire_formats.records import Sector
 from empire_port.commands import cargo, census, country, lookout, manual, radar, sectors
 from empire_port.commands.deity import edit
-from empire_port.commands.deity.form import Field
 from empire_port.dialogue import ask, parse
 from empire_port.dialogue.pages import show_page
-from empire_port.dialogue.parse import Position
 from empire_port.editions.common import land
 from empire_port.editions.common.arguments import narrow, preview, put_back
 from empire_port.editions.common.host import request
@@ -14,8 +12,10 @@ from empire_port.editions.common.pages import find_page
 from empire_port.editions.common.surveys import show_power
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY
+from empire_port.state.choices import FormField
+from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
-from empire_port.state.variants import usual
+from empire_port.state.replacing import usual
 
 _POWER_FRESH_FOR = 24  # time units: twelve hours
 
@@ -102,7 +102,7 @@ def no_plague_values(player: Player, sector: Sector) -> str:
     return ""
 
 
-def no_plague_fields(player: Player) -> list[Field]:
+def no_plague_fields(player: Player) -> list[FormField]:
     return [field for field in usual(edit.sector_fields)(player) if not field.name.startswith("plague")]
 
 

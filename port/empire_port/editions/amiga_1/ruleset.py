@@ -1,7 +1,5 @@
 """Amiga Empire's first release. Its document lists no BTU costs, so they are 2.0's."""
 
-from empire_port.commands import country, lookout, navigate
-from empire_port.commands.deity import edit, examine
 from empire_port.creation.maker import Maker
 from empire_port.editions.amiga.edition import AmigaEdition
 from empire_port.editions.amiga_1 import commands, update
@@ -9,10 +7,8 @@ from empire_port.editions.amiga_1.maker import FirstMaker
 from empire_port.editions.common import host
 from empire_port.editions.common import table as common
 from empire_port.editions.common.table import as_in_2_0, new, rewritten
-from empire_port.rules import sector_update, weather
 from empire_port.state.command import table
 from empire_port.state.fixes import Fix
-from empire_port.visit import command_loop
 
 COMMANDS = table(
     *common.COMMANDS,
@@ -49,21 +45,19 @@ class FirstRelease(AmigaEdition):
         return FirstMaker
 
 
-RULES = FirstRelease(
+_OWN = FirstRelease(
     "amiga-1.0",
     COMMANDS,
     banner="editions.first_banner",
     realms=4,
     fixes=frozenset(Fix),
-    variants={
-        **common.VARIANTS,
-        command_loop.obey: host.obey_with_files,
-        sector_update.update_sector: update.update_sector,
-        weather.pressure_at: commands.calm,
-        country.plague_line: commands.no_plague_line,
-        examine.plague_values: commands.no_plague_values,
-        edit.sector_fields: commands.no_plague_fields,
-        lookout.look_overland: commands.no_view_overland,
-        navigate.view_orders: commands.no_view_from_ships,
-    },
+    obey=host.obey_with_files,
+    update_sector=update.update_sector,
+    pressure_at=commands.calm,
+    plague_line=commands.no_plague_line,
+    plague_values=commands.no_plague_values,
+    sector_fields=commands.no_plague_fields,
+    look_overland=commands.no_view_overland,
+    view_orders=commands.no_view_from_ships,
 )
+RULES = common.with_common_replacements(_OWN)

@@ -4,12 +4,14 @@ from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
 from empire_port.commands.designate import collapse_spans, pay_to_designate
 from empire_port.commands.sectors import each_or_complain
-from empire_port.dialogue import ask, scan
+from empire_port.dialogue import ask
 from empire_port.editions.common.land import ask_updated
 from empire_port.rules.geography import absolute
-from empire_port.rules.stock import set_stock, stock
+from empire_port.rules.stock import set_stock
 from empire_port.state import seen
+from empire_port.state.choices import Sectors
 from empire_port.state.cursor import Cursor
+from empire_port.state.goods import stock
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.slices import Sliced
 from empire_port.state.terms import sector_name
@@ -38,7 +40,7 @@ async def designate_each(player: Player) -> None:
     await _carry_out(player, orders)
 
 
-async def _designate_alike(player: Player, chosen: scan.Sectors) -> None:
+async def _designate_alike(player: Player, chosen: Sectors) -> None:
     kind = await _ask_kind(player, "Enter type to designate: ")
     await _carry_out(
         player, {(row, column): kind async for row, column, _ in each_or_complain(player, chosen)}

@@ -1,10 +1,10 @@
 """Anti-aircraft fire. Whatever has been declared, three kinds of sector shoot at all foreign planes."""
 
 from empire_formats.enums import SectorType
-from empire_port.dialogue.parse import Position
 from empire_port.rules import flak
+from empire_port.state.places import Position
 from empire_port.state.player import Player
-from empire_port.state.variants import usual
+from empire_port.state.replacing import usual
 
 _BATTERIES = (SectorType.FORTRESS, SectorType.CAPITAL, SectorType.AIRPORT)
 

@@ -6,18 +6,18 @@ from empire_formats.enums import NewsType, SectorType, ShipType
 from empire_formats.records import NO_DEFENDER, UNASSIGNED, Sector, Ship
 from empire_port.commands.designate import collapse_spans
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
 from empire_port.rules import artillery
 from empire_port.rules.damage import SINKING_EFFICIENCY, Weapon, damage_sector, damage_ship, hit_ship
-from empire_port.rules.geography import as_seen_by, defender_of, relative, squared_distance
+from empire_port.rules.geography import as_seen_by, defender_of, squared_distance
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.transport import country_technology_factor
 from empire_port.state import post, seen
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
+from empire_port.state.replacing import replaceable
 from empire_port.state.terms import ship_name
-from empire_port.state.variants import varies
 
 
 class Unit(NamedTuple):
@@ -28,7 +28,7 @@ class Unit(NamedTuple):
     record: Sector | Ship
 
 
-@varies
+@replaceable(lambda rules: rules.salvo_damage)
 def salvo_damage(player: Player, gunner: Sector | Ship, guns: int, target: Sector | Ship) -> int:
     world = player.world
     if isinstance(gunner, Ship):
@@ -38,18 +38,18 @@ def salvo_damage(player: Player, gunner: Sector | Ship, guns: int, target: Secto
     return min(100, damage * (world.ship_damage[target.type] if isinstance(target, Ship) else 1))
 
 
-@varies
+@replaceable(lambda rules: rules.joins_in)
 def joins_in(player: Player, ship: Ship, target: Ship) -> bool:
     """Whether a ship answers a shot at another of its owner's."""
     return ship.fleet == target.fleet != UNASSIGNED
 
 
-@varies
+@replaceable(lambda rules: rules.before_firing)
 async def before_firing(player: Player, target: Sector | Ship) -> None:
     """The last chance to think again."""
 
 
-@varies
+@replaceable(lambda rules: rules.after_firing)
 def after_firing(player: Player, target: Sector | Ship) -> None:
     """`target` is as it was before the shot."""
 

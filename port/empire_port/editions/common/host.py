@@ -5,7 +5,7 @@ import re
 from empire_port.events import Request
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Player
-from empire_port.state.variants import usual
+from empire_port.state.replacing import usual
 from empire_port.visit import command_loop
 
 _ACTIONS = {">": "write", ">>": "append", "|": "pipe"}

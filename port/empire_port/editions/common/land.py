@@ -7,16 +7,17 @@ from empire_formats.records import NO_DELIVERY, Realm, Sector
 from empire_port.commands import production, sectors
 from empire_port.dialogue import ask, parse, scan
 from empire_port.dialogue.conditions import sector_matches
-from empire_port.dialogue.parse import Box
 from empire_port.editions.common.arguments import preview, put_back
 from empire_port.rules.geography import DIRECTIONS
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import MOST_BUNDLES
 from empire_port.state import seen
+from empire_port.state.choices import Sectors
+from empire_port.state.places import Box
 from empire_port.state.player import Player
+from empire_port.state.replacing import usual
 from empire_port.state.slices import Sliced
 from empire_port.state.terms import item_name
-from empire_port.state.variants import usual
 
 
 def whole_world(player: Player) -> Box:
@@ -30,13 +31,13 @@ async def bring_up_to_date(player: Player, box: Box) -> None:
             update_sector(player, row, column)
 
 
-async def preview_updated(player: Player, prompt: str) -> scan.Sectors:
+async def preview_updated(player: Player, prompt: str) -> Sectors:
     chosen = await preview(player, prompt, scan.read_sectors)
     await bring_up_to_date(player, chosen.box)
     return chosen
 
 
-async def ask_updated(player: Player, prompt: str) -> scan.Sectors:
+async def ask_updated(player: Player, prompt: str) -> Sectors:
     chosen = await scan.ask_sectors(player, prompt)
     await bring_up_to_date(player, chosen.box)
     player.line.skip_blanks()
@@ -128,12 +129,12 @@ async def enlist(player: Player) -> None:
     await call_up(player, *await ask_levy(player))
 
 
-async def ask_levy(player: Player) -> tuple[scan.Sectors, int]:
+async def ask_levy(player: Player) -> tuple[Sectors, int]:
     chosen = await ask_updated(player, "Enter sectors for enlistment: ")
     return chosen, await ask.quantity(player, "Total number to enlist: ", 32767)
 
 
-async def call_up(player: Player, chosen: scan.Sectors, wanted: int) -> int:
+async def call_up(player: Player, chosen: Sectors, wanted: int) -> int:
     """Each sector gives its share of those who can be spared. Gives how many came."""
     places, spare = {}, {}
     async for row, column, sector in scan.each_sector(player, chosen):

@@ -6,9 +6,10 @@ from empire_port.commands.fleets import form_fleet
 from empire_port.dialogue import ask, scan
 from empire_port.rules.damage import count_ships, ship_index
 from empire_port.rules.fleet_membership import fleet_number, remove_from_fleet
-from empire_port.rules.geography import relative
 from empire_port.rules.stock import round_to_etu
 from empire_port.state import seen
+from empire_port.state.choices import Ships
+from empire_port.state.places import relative
 from empire_port.state.player import Player
 from empire_port.state.slices import Sliced
 from empire_port.state.terms import ship_name
@@ -51,7 +52,7 @@ def can_be_tended(player: Player, kind: ShipType) -> bool:
 
 
 async def list_ships(player: Player, no_fleet: str = UNASSIGNED) -> None:
-    chosen = scan.Ships(None, ()) if player.line.at_end else scan.read_ships(player)
+    chosen = Ships(None, ()) if player.line.at_end else scan.read_ships(player)
     async for number, _ in scan.each_ship(player, chosen._replace(conditions=())):
         update_ship(player, number)
     axes = "x,y" if player.rules.columns_first else "r,c"

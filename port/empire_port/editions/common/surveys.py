@@ -5,12 +5,12 @@ from itertools import product
 from empire_formats import names
 from empire_formats.records import PowerHead
 from empire_port.commands import power
-from empire_port.commands.chart import Chart
+from empire_port.commands.chart import ChartFrame
 from empire_port.commands.deity import edit, examine
 from empire_port.dialogue import scan
 from empire_port.dialogue.conditions import sector_matches
-from empire_port.dialogue.parse import Box
 from empire_port.editions.common.arguments import narrow
+from empire_port.state.places import Box
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter
 
@@ -34,7 +34,7 @@ async def draw_map(player: Player, mountain: str = " ^") -> None:
         is_foreign = sector.owner not in (0, player.number) and not player.is_deity
         return "?" if is_foreign else sector_letter(sector.type)
 
-    chart = Chart(player, box)
+    chart = ChartFrame(player, box)
     await chart.draw_sectors(
         lambda row: "".join([cell(row, each) for each in chart.columns]), mountain=mountain
     )

@@ -1,14 +1,14 @@
-"""The commands and variants that both rulesets start from."""
+"""The commands and replacements that both rulesets start from."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
-from empire_port.commands import cargo, navigate, production, sectors
 from empire_port.editions import amiga_2
 from empire_port.editions.common import flak, land, ships
-from empire_port.rules import flak as flak_of_2_0
-from empire_port.rules import ship_update
 from empire_port.state.command import Command
-from empire_port.state.ruleset import Variants
+from empire_port.state.ruleset import Ruleset
+
+R = TypeVar("R", bound=Ruleset)
 
 
 def as_in_2_0(words: str) -> list[Command]:
@@ -37,12 +37,15 @@ COMMANDS = (
     rewritten("torpedo", "common.torpedo.torpedo"),
 )
 
-VARIANTS: Variants = {
-    ship_update.update_ship: ships.update_ship,
-    navigate.stay_at_anchor: ships.stay_at_anchor,
-    cargo.can_be_tended: ships.can_be_tended,
-    flak_of_2_0.is_hostile: flak.is_hostile,
-    flak_of_2_0.face_flak: flak.face_flak,
-    production.describe_delivery: land.describe_delivery,
-    sectors.show_realm: land.show_realm,
-}
+
+def with_common_replacements(rules: R) -> R:
+    return replace(
+        rules,
+        update_ship=ships.update_ship,
+        stay_at_anchor=ships.stay_at_anchor,
+        can_be_tended=ships.can_be_tended,
+        is_hostile=flak.is_hostile,
+        face_flak=flak.face_flak,
+        describe_delivery=land.describe_delivery,
+        show_realm=land.show_realm,
+    )

@@ -32,7 +32,7 @@ async def torpedo(player: Player) -> None:
         player.write("out of range!\n")
     elif player.random(100) < undersea.torpedo_accuracy(player.world, distance):
         player.write("BOOM!\n")
-        damage = min(100, player.rules.pick(undersea.torpedo_damage)(player, target.type))
+        damage = min(100, undersea.torpedo_damage(player, target.type))
         hit_ship(player, victim, target.owner, damage, Weapon.TORPEDO, f"Submarine #{number}")
     else:
         player.write("missed.\n")

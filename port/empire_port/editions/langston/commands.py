@@ -5,19 +5,21 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, PowerEntry, Sector
 from empire_port.arithmetic import divide
 from empire_port.commands import manual, move
-from empire_port.commands.census import listed, quantities
+from empire_port.commands.census import listed
 from empire_port.dialogue import ask, conditions, parse, scan
 from empire_port.dialogue.pages import show_page
-from empire_port.dialogue.parse import Position
 from empire_port.editions.common import land, ships, surveys, telegrams
 from empire_port.editions.common.host import request, require_local
 from empire_port.editions.common.pages import find_page
 from empire_port.rules.checkpoints import passes_checkpoint
 from empire_port.sightings import OwnFigures
 from empire_port.state import post
+from empire_port.state.choices import Conditions, Ships
+from empire_port.state.goods import quantities
+from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import usual
 from empire_port.state.terms import item_name, sector_letter
-from empire_port.state.variants import usual
 
 _NO_FLEET = "~"
 _LONGEST_TELEGRAM = 512
@@ -35,16 +37,16 @@ def command_prompt(player: Player) -> str:
     return f"[{used}:{player.country.btus}] Command: "
 
 
-def read_conditions(player: Player, *, for_ships: bool) -> conditions.Conditions:
+def read_conditions(player: Player, *, for_ships: bool) -> Conditions:
     """A blank may come before them."""
     if player.line.rest.lstrip(" \t").startswith("?"):
         player.line.skip_blanks()
     return usual(conditions.read_conditions)(player, for_ships=for_ships)
 
 
-def read_ships(player: Player) -> scan.Ships:
+def read_ships(player: Player) -> Ships:
     if player.line.take_if(_NO_FLEET):
-        return scan.Ships(UNASSIGNED, read_conditions(player, for_ships=True))
+        return Ships(UNASSIGNED, read_conditions(player, for_ships=True))
     return usual(scan.read_ships)(player)
 
 

@@ -4,13 +4,13 @@ from math import log
 
 from empire_formats.enums import Item, SectorType, ShipType
 from empire_formats.records import Sector, Ship
-from empire_formats.world import World
-from empire_port.commands.landing import Squadron
-from empire_port.dialogue.parse import Position
 from empire_port.rules import aircraft
 from empire_port.rules.travel import tenths_rounded_up, weather_at
 from empire_port.rules.weather import STORM
+from empire_port.state.forces import Squadron
+from empire_port.state.places import Position
 from empire_port.state.player import Player
+from empire_port.state.replacing import usual
 
 _SPEEDS = (50, 25, 25, 35, 20, 20, 30, 25)
 _CAPITAL_SHIPS = (ShipType.BATTLESHIP, ShipType.CARRIER)
@@ -36,26 +36,26 @@ def mobility_per_sector(kind: ShipType, factor: int) -> float:
     return 4800 // _SPEEDS[kind] * 10 / (100 + factor)
 
 
-def sailing_cost(world: World, ship: Ship) -> int:
+def sailing_cost(player: Player, ship: Ship) -> int:
     """In tenths."""
     return round(10 * mobility_per_sector(ship.type, technology_factor(ship.technology)))
 
 
-def cost_in_weather(cost: int, weather: int) -> int:
+def cost_in_weather(player: Player, cost: int, weather: int) -> int:
     return cost * 11 // 10 if weather <= STORM else cost
 
 
 def cost_paid(player: Player, cost: int, position: Position) -> int:
-    return cost_in_weather(cost, weather_at(player, position))
+    return cost_in_weather(player, cost, weather_at(player, position))
 
 
-def fuel_up(world: World, mobility: int, planes: int) -> tuple[int, int]:
+def fuel_up(player: Player, mobility: int, planes: int) -> tuple[int, int]:
     """However many planes there are, one tankful's worth of mobility fills them all."""
-    return aircraft.fuel_up(world, max(0, mobility), 1)
+    return usual(aircraft.fuel_up)(player, max(0, mobility), 1)
 
 
-def mobility_from_fuel(world: World, fuel: int, factor: int, planes: int) -> int:
-    return aircraft.mobility_from_fuel(world, fuel, factor, min(1, planes))
+def mobility_from_fuel(player: Player, fuel: int, factor: int, planes: int) -> int:
+    return usual(aircraft.mobility_from_fuel)(player, fuel, factor, min(1, planes))
 
 
 def flight_cost(player: Player, hundredths: int, weather: int) -> int:
@@ -72,10 +72,10 @@ def can_circle(player: Player, squadron: Squadron) -> bool:
     return True
 
 
-def landing_chance(world: World, sector: Sector) -> int:
+def landing_chance(player: Player, sector: Sector) -> int:
     if sector.type in (SectorType.HIGHWAY, SectorType.BRIDGE_SPAN):
         return 40 + (sector.efficiency + 1) // 3
-    return aircraft.landing_chance(world, sector)
+    return usual(aircraft.landing_chance)(player, sector)
 
 
 def salvo_damage(player: Player, gunner: Sector | Ship, guns: int, target: Sector | Ship) -> int:

@@ -6,6 +6,7 @@ from empire_port.commands import cargo
 from empire_port.dialogue import parse, scan
 from empire_port.editions.common.arguments import preview
 from empire_port.editions.langston import sighting
+from empire_port.state.choices import Ships
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Player
 
@@ -22,7 +23,7 @@ async def radar(player: Player) -> None:
     await _for_each_ship(player, player.text("maps.radar_from"), sighting.radar)
 
 
-def _read_fleet(player: Player) -> scan.Ships | None:
+def _read_fleet(player: Player) -> Ships | None:
     """None for a single ship or sector."""
     word = player.line.rest.partition(" ")[0]
     if word[:1].isalpha() or word.startswith("~") or "/" in word:

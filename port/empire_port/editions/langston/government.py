@@ -4,7 +4,7 @@ from empire_formats.enums import LoanState, NewsType, SectorType, Status
 from empire_formats.records import NAME_MAX
 from empire_port.commands import country, loans
 from empire_port.dialogue import ask
-from empire_port.dialogue.parse import Position
+from empire_port.dialogue.passwords import check_password
 from empire_port.editions.langston import state
 from empire_port.editions.langston.treaties import own_treaties
 from empire_port.rules import credit
@@ -12,15 +12,16 @@ from empire_port.rules.damage import damage_ship
 from empire_port.rules.geography import abandon
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.state import post
+from empire_port.state.places import Position
 from empire_port.state.player import SHOWN_PASSWORD, Cancelled, Player
+from empire_port.state.replacing import usual
 from empire_port.state.terms import ship_name
-from empire_port.state.variants import usual
 from empire_port.visit import login
 
 
 async def _check_identity(player: Player) -> None:
     """The representative's name is the country's password."""
-    if not await login.check_password(player, "I.D. check: Your name? ", player.country.password):
+    if not await check_password(player, "I.D. check: Your name? ", player.country.password):
         player.write("nothing is changed.\n")
         raise Cancelled
 

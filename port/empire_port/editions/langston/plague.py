@@ -5,8 +5,8 @@ from empire_formats.records import Country, Sector
 from empire_port.editions.common.work import Work
 from empire_port.rules.geography import as_seen_by
 from empire_port.rules.plague import DEADLY, HEALTHY, INFECTIOUS
-from empire_port.rules.stock import bundle_size
 from empire_port.state import post
+from empire_port.state.goods import bundle_size
 
 
 def likelihood(country: Country, sector: Sector) -> float:

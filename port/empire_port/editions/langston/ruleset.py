@@ -1,26 +1,21 @@
 """Peter Langston's Empire of 1978. Its manual lists no BTU costs, so they are those of version 1.2."""
 
-from empire_port.commands import assault, build, flight, loans, move, navigate, power
 from empire_port.creation.maker import Maker
-from empire_port.dialogue import ask, conditions, scan
 from empire_port.editions.amiga.edition import AmigaEdition
 from empire_port.editions.amiga.records import AmigaRecords
-from empire_port.editions.common import gunfire, host
+from empire_port.editions.common import host
 from empire_port.editions.common import table as common
 from empire_port.editions.common.table import as_in_2_0, new, rewritten
 from empire_port.editions.interface import Contents, Records
 from empire_port.editions.langston import commands, figures, government, state, update, war
 from empire_port.editions.langston import weather as sky
 from empire_port.editions.langston.maker import LangstonMaker
-from empire_port.rules import aircraft, battle, melee, sector_update, transport, travel, undersea, weather
-from empire_port.state import post
-from empire_port.state.command import Access, Command, table
+from empire_port.state.command import Command, Permission, table
 from empire_port.state.files import Files
 from empire_port.state.fixes import Fix
 from empire_port.state.terms import ALL_SECTOR_LETTERS
-from empire_port.visit import command_loop, login
 
-ANYONE = Access.ANYONE
+ANYONE = Permission.ANYONE
 
 COMMANDS = table(
     *common.COMMANDS,
@@ -93,7 +88,7 @@ The prompt shows the minutes that you have used today, and then your BTUs.
         state.check_files(contents)
 
 
-RULES = Manual1978(
+_OWN = Manual1978(
     "langston",
     COMMANDS,
     banner="langston.banner",
@@ -102,44 +97,42 @@ RULES = Manual1978(
     realms=4,
     fixes=frozenset(Fix),
     sector_letters=ALL_SECTOR_LETTERS,
-    variants={
-        **common.VARIANTS,
-        # The prompt and the syntax
-        command_loop.obey: host.obey_with_pipes,
-        command_loop.command_prompt: commands.command_prompt,
-        conditions.read_conditions: commands.read_conditions,
-        ask.item: commands.ask_item,
-        scan.read_ships: commands.read_ships,
-        post.announce_telegrams: commands.announce_telegrams,
-        login.prove_ownership: government.prove_ownership,
-        # The economy
-        sector_update.update_sector: update.update_sector,
-        weather.pressure_at: sky.pressure_at,
-        transport.country_technology_factor: figures.country_technology_factor,
-        build.building_price: figures.building_price,
-        loans.can_seize: government.can_seize,
-        power.show_table: commands.show_power_table,
-        # Travel
-        move.may_take_from: commands.may_take_from,
-        move.may_unload: update.may_unload,
-        travel.cost_in_weather: figures.cost_in_weather,
-        transport.sailing_cost: figures.sailing_cost,
-        navigate.after_hurricane: sky.after_hurricane,
-        navigate.cost_paid: figures.cost_paid,
-        aircraft.fuel_up: figures.fuel_up,
-        aircraft.mobility_from_fuel: figures.mobility_from_fuel,
-        aircraft.landing_chance: figures.landing_chance,
-        flight.flight_cost: figures.flight_cost,
-        flight.can_circle: figures.can_circle,
-        # War, and the treaties that it breaks
-        gunfire.salvo_damage: figures.salvo_damage,
-        gunfire.joins_in: war.joins_in,
-        gunfire.before_firing: war.before_firing,
-        gunfire.after_firing: war.after_firing,
-        undersea.torpedo_damage: figures.torpedo_damage,
-        battle.fight_for: war.fight_for,
-        melee.fight_on_land: war.fight_on_land,
-        assault.send_boarders: war.send_boarders,
-        build.new_ship: war.new_ship,
-    },
+    # The prompt and the syntax
+    obey=host.obey_with_pipes,
+    command_prompt=commands.command_prompt,
+    read_conditions=commands.read_conditions,
+    ask_item=commands.ask_item,
+    read_ships=commands.read_ships,
+    announce_telegrams=commands.announce_telegrams,
+    prove_ownership=government.prove_ownership,
+    # The economy
+    update_sector=update.update_sector,
+    pressure_at=sky.pressure_at,
+    country_technology_factor=figures.country_technology_factor,
+    building_price=figures.building_price,
+    can_seize=government.can_seize,
+    show_power_table=commands.show_power_table,
+    # Travel
+    may_take_from=commands.may_take_from,
+    may_unload=update.may_unload,
+    cost_in_weather=figures.cost_in_weather,
+    sailing_cost=figures.sailing_cost,
+    after_hurricane=sky.after_hurricane,
+    cost_paid=figures.cost_paid,
+    fuel_up=figures.fuel_up,
+    mobility_from_fuel=figures.mobility_from_fuel,
+    landing_chance=figures.landing_chance,
+    flight_cost=figures.flight_cost,
+    can_circle=figures.can_circle,
+    # War, and the treaties that it breaks
+    salvo_damage=figures.salvo_damage,
+    joins_in=war.joins_in,
+    before_firing=war.before_firing,
+    after_firing=war.after_firing,
+    torpedo_damage=figures.torpedo_damage,
+    fight_for=war.fight_for,
+    fight_on_land=war.fight_on_land,
+    send_boarders=war.send_boarders,
+    new_ship=war.new_ship,
 )
+RULES = common.with_common_replacements(_OWN)

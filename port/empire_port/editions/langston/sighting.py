@@ -2,16 +2,16 @@
 
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
-from empire_port.commands.chart import Chart, square_around
+from empire_port.commands.chart import ChartFrame, square_around
 from empire_port.commands.lookout import look_at_land
 from empire_port.dialogue import ask, parse, scan
-from empire_port.dialogue.parse import Position
-from empire_port.rules.geography import relative, squared_distance
+from empire_port.rules.geography import squared_distance
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.ship_update import update_ship
 from empire_port.rules.travel import weather_at
 from empire_port.rules.weather import STORM
 from empire_port.state import seen
+from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
@@ -122,5 +122,5 @@ async def radar(player: Player) -> None:
             return "?"
         return ships.get(place, sector_letter(sector.type))
 
-    chart = Chart(player, square_around(*post, int(reach)))
+    chart = ChartFrame(player, square_around(*post, int(reach)))
     await chart.draw_sectors(lambda row: "".join([cell(Position(row, column)) for column in chart.columns]))

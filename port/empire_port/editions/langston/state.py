@@ -16,7 +16,7 @@ LOCAL_ONLY = "langston.users"
 VERSION = 1
 
 
-class Clause(StrEnum):
+class TreatyTerm(StrEnum):
     SHIP_ATTACKS = "no ship attacks"
     SHIP_SHELLING = "no ship shelling"
     SECTOR_ATTACKS = "no sector attacks"
@@ -30,12 +30,12 @@ class Treaty(NamedTuple):
     number: int
     proposer: int
     other: int
-    proposer_terms: list[Clause]
-    other_terms: list[Clause]
+    proposer_terms: list[TreatyTerm]
+    other_terms: list[TreatyTerm]
     expires: int
     signed: bool
 
-    def terms_for(self, country: int) -> list[Clause]:
+    def terms_for(self, country: int) -> list[TreatyTerm]:
         return self.proposer_terms if country == self.proposer else self.other_terms
 
     def partner_of(self, country: int) -> int:
@@ -103,8 +103,8 @@ def _treaty(entry: Any) -> Treaty:
         _number(entry["number"], 1 << 16),
         _country(entry["proposer"]),
         _country(entry["other"]),
-        [Clause(each) for each in entry["proposer_terms"]],
-        [Clause(each) for each in entry["other_terms"]],
+        [TreatyTerm(each) for each in entry["proposer_terms"]],
+        [TreatyTerm(each) for each in entry["other_terms"]],
         _number(entry["expires"], 1 << 32),
         entry["signed"] is True,
     )

@@ -9,11 +9,12 @@ from empire_port.dialogue import ask, parse, scan
 from empire_port.editions.common.ships import update_ship
 from empire_port.rules.credit import add_money
 from empire_port.rules.fleet_membership import remove_from_fleet
-from empire_port.rules.geography import relative
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY
 from empire_port.state import post, seen
+from empire_port.state.choices import Sectors, Ships
 from empire_port.state.cursor import Cursor
+from empire_port.state.places import relative
 from empire_port.state.player import Player
 from empire_port.state.slices import Sliced
 from empire_port.state.terms import item_name, ship_name
@@ -53,7 +54,7 @@ def _is_open(sector: Sector) -> bool:
     )
 
 
-def _read_subject(player: Player) -> scan.Sectors | scan.Ships:
+def _read_subject(player: Player) -> Sectors | Ships:
     word = player.line.rest.partition(" ")[0]
     return scan.read_sectors(player) if "," in word or word.startswith("#") else scan.read_ships(player)
 
@@ -61,7 +62,7 @@ def _read_subject(player: Player) -> scan.Sectors | scan.Ships:
 async def set_prices(player: Player) -> None:
     chosen = await ask.argument(player, player.text("trade.ask_subject"), _read_subject)
     player.line.skip_blanks()
-    if isinstance(chosen, scan.Ships):
+    if isinstance(chosen, Ships):
         subjects = [number for number, ship in scan.each_ship(player, chosen) if ship.owner == player.number]
         for number in subjects:
             await _price_ship(player, number)

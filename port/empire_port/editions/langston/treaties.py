@@ -3,7 +3,7 @@
 from empire_formats.clock import format_time
 from empire_formats.enums import NewsType
 from empire_port.dialogue import ask
-from empire_port.editions.langston.state import Clause, Treaty, read_treaties, write_treaties
+from empire_port.editions.langston.state import Treaty, TreatyTerm, read_treaties, write_treaties
 from empire_port.rules.credit import due_date
 from empire_port.rules.numbering import take_number
 from empire_port.state import post
@@ -35,9 +35,9 @@ async def offer(player: Player) -> None:
     player.write(f"You have proposed treaty #{number}\n")
 
 
-async def _ask_terms(player: Player, party: str) -> list[Clause]:
+async def _ask_terms(player: Player, party: str) -> list[TreatyTerm]:
     player.write(f"Terms for {party}:\n")
-    return [clause for clause in Clause if await ask.yes(player, f"  {clause}? ")]
+    return [clause for clause in TreatyTerm if await ask.yes(player, f"  {clause}? ")]
 
 
 async def vote(player: Player) -> None:
@@ -86,7 +86,7 @@ def _describe(player: Player, treaty: Treaty) -> None:
         )
 
 
-def _forbidding(player: Player, clause: Clause, victim: int | None) -> list[Treaty]:
+def _forbidding(player: Player, clause: TreatyTerm, victim: int | None) -> list[Treaty]:
     """A deed with no victim offends every partner."""
     return [
         each
@@ -97,7 +97,7 @@ def _forbidding(player: Player, clause: Clause, victim: int | None) -> list[Trea
     ]
 
 
-async def warn_of_breach(player: Player, clause: Clause, victim: int | None = None) -> None:
+async def warn_of_breach(player: Player, clause: TreatyTerm, victim: int | None = None) -> None:
     """Raises `Cancelled` if the player thinks better of it. What is left of the line is kept."""
     if not (treaties := _forbidding(player, clause, victim)):
         return
@@ -111,7 +111,7 @@ async def warn_of_breach(player: Player, clause: Clause, victim: int | None = No
     player.line = line
 
 
-def report_breach(player: Player, clause: Clause, victim: int | None = None) -> None:
+def report_breach(player: Player, clause: TreatyTerm, victim: int | None = None) -> None:
     _report(player, NewsType.VIOLATED_TREATY, _forbidding(player, clause, victim))
 
 

@@ -2,7 +2,6 @@
 
 from empire_formats.enums import Item, NewsType, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
-from empire_port.dialogue.parse import Position
 from empire_port.editions.common.land import deliveries_from
 from empire_port.editions.common.work import (
     BTU_DIVISOR,
@@ -20,8 +19,10 @@ from empire_port.editions.langston.plague import run_plague
 from empire_port.rules.damage import damage_sector
 from empire_port.rules.deliveries import make_deliveries
 from empire_port.rules.geography import absolute, as_seen_by
-from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu, stock
+from empire_port.rules.stock import MOST_BUNDLES, WORKING_EFFICIENCY, round_to_etu
 from empire_port.state import post
+from empire_port.state.goods import stock
+from empire_port.state.places import Position
 from empire_port.state.player import Player
 
 _LEAST_FOREIGN_WORK = 48

@@ -6,32 +6,33 @@ from empire_formats.enums import Item, SectorType, ShipType
 from empire_formats.records import Sector, Ship
 from empire_port.commands import assault, attack, build, sectors, spy
 from empire_port.dialogue import ask, parse, scan
-from empire_port.dialogue.parse import Position
 from empire_port.editions.common import land
 from empire_port.editions.common.arguments import preview
-from empire_port.editions.langston.state import Clause
+from empire_port.editions.langston.state import TreatyTerm
 from empire_port.editions.langston.treaties import report_breach, warn_of_breach
 from empire_port.rules import battle, melee
 from empire_port.rules.geography import DIRECTIONS
-from empire_port.rules.melee import Party, Purse
 from empire_port.rules.neighbours import neighbour_of
 from empire_port.rules.sector_update import update_sector
+from empire_port.state.choices import Sectors
+from empire_port.state.forces import Party, Purse
+from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.replacing import usual
 from empire_port.state.slices import Sliced
-from empire_port.state.variants import usual
 
 _SECTORS_PER_BTU = 40
 
 
 async def attack_sector(player: Player) -> None:
     target = await preview(player, "Attack which sector? ", parse.sector)
-    await warn_of_breach(player, Clause.SECTOR_ATTACKS, _owner(player, target))
+    await warn_of_breach(player, TreatyTerm.SECTOR_ATTACKS, _owner(player, target))
     await attack.attack(player)
 
 
 async def assault_sector(player: Player) -> None:
     target = await preview(player, "Assault which sector? ", parse.sector)
-    await warn_of_breach(player, Clause.SHIP_ATTACKS, _owner(player, target))
+    await warn_of_breach(player, TreatyTerm.SHIP_ATTACKS, _owner(player, target))
     await assault.assault(player)
 
 
@@ -40,7 +41,9 @@ def _owner(player: Player, position: tuple[int, int]) -> int:
 
 
 def fight_for(player: Player, target: Position, parties: Sequence[Party], *, from_sea: bool) -> None:
-    report_breach(player, Clause.SHIP_ATTACKS if from_sea else Clause.SECTOR_ATTACKS, _owner(player, target))
+    report_breach(
+        player, TreatyTerm.SHIP_ATTACKS if from_sea else TreatyTerm.SECTOR_ATTACKS, _owner(player, target)
+    )
     usual(battle.fight_for)(player, target, parties, from_sea=from_sea)
 
 
@@ -62,20 +65,20 @@ def fight_on_land(
 
 async def board(player: Player) -> None:
     prize = await preview(player, "Board which ship? ", parse.ship)
-    await warn_of_breach(player, Clause.SHIP_ATTACKS, player.game.ships[prize].owner)
+    await warn_of_breach(player, TreatyTerm.SHIP_ATTACKS, player.game.ships[prize].owner)
     await assault.board(player)
 
 
 def send_boarders(player: Player, own_number: int, boarders: int, number: int, sighted: Ship) -> None:
-    report_breach(player, Clause.SHIP_ATTACKS, sighted.owner)
+    report_breach(player, TreatyTerm.SHIP_ATTACKS, sighted.owner)
     usual(assault.send_boarders)(player, own_number, boarders, number, sighted)
     with player.game.ships.edit(number) as prize:
         if prize.owner != sighted.owner:
             prize.price = 0
 
 
-def _shelling(target: Sector | Ship) -> Clause:
-    return Clause.SHIP_SHELLING if isinstance(target, Ship) else Clause.SECTOR_SHELLING
+def _shelling(target: Sector | Ship) -> TreatyTerm:
+    return TreatyTerm.SHIP_SHELLING if isinstance(target, Ship) else TreatyTerm.SECTOR_SHELLING
 
 
 async def before_firing(player: Player, target: Sector | Ship) -> None:
@@ -92,15 +95,15 @@ def joins_in(player: Player, ship: Ship, target: Ship) -> bool:
 
 async def enlist(player: Player) -> None:
     chosen, wanted = await land.ask_levy(player)
-    await warn_of_breach(player, Clause.ENLISTING)
+    await warn_of_breach(player, TreatyTerm.ENLISTING)
     if await land.call_up(player, chosen, wanted):
-        report_breach(player, Clause.ENLISTING)
+        report_breach(player, TreatyTerm.ENLISTING)
 
 
 async def build_in(player: Player) -> None:
     chosen = await land.preview_updated(player, "Sectors to build in? ")
     if await _has_harbor(player, chosen):
-        await warn_of_breach(player, Clause.SHIPBUILDING)
+        await warn_of_breach(player, TreatyTerm.SHIPBUILDING)
     line, start = player.line, player.line.position
     scan.read_sectors(player)
     line.skip_blanks()
@@ -108,7 +111,7 @@ async def build_in(player: Player) -> None:
     await build.build(player)
 
 
-async def _has_harbor(player: Player, chosen: scan.Sectors) -> bool:
+async def _has_harbor(player: Player, chosen: Sectors) -> bool:
     async for _, _, sector in scan.each_sector(player, chosen):
         if sector.type == SectorType.HARBOR:
             return True
@@ -116,7 +119,7 @@ async def _has_harbor(player: Player, chosen: scan.Sectors) -> bool:
 
 
 def new_ship(player: Player, kind: ShipType, row: int, column: int) -> Ship:
-    report_breach(player, Clause.SHIPBUILDING)
+    report_breach(player, TreatyTerm.SHIPBUILDING)
     return usual(build.new_ship)(player, kind, row, column)
 
 
@@ -145,11 +148,11 @@ async def spy_from(player: Player) -> None:
         raise player.refuse(player.text("spy.none_adjacent"))
     victims = sorted({_owner(player, place) for place in targets})
     for victim in victims:
-        await warn_of_breach(player, Clause.SPYING, victim)
+        await warn_of_breach(player, TreatyTerm.SPYING, victim)
     with player.game.countries.edit(player.number) as country:
         country.btus = player.country.btus = max(0, player.country.btus - cost)
     for victim in victims:
-        report_breach(player, Clause.SPYING, victim)
+        report_breach(player, TreatyTerm.SPYING, victim)
     async for place in Sliced(player, targets, stoppable=True):
         sector = update_sector(player, *place)
         home = neighbour_of(player, *place, player.number, garrisoned=True)
@@ -157,7 +160,7 @@ async def spy_from(player: Player) -> None:
             spy.spy_on(player, *place, sector, home)
 
 
-async def _borderland(player: Player, chosen: scan.Sectors) -> list[tuple[int, int]]:
+async def _borderland(player: Player, chosen: Sectors) -> list[tuple[int, int]]:
     around = {
         player.index(row + down, column + across): (row + down, column + across)
         async for row, column, sector in scan.each_sector(player, chosen)

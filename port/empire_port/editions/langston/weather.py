@@ -7,14 +7,14 @@ from typing import NamedTuple
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import Ship
 from empire_formats.world import World
-from empire_port.commands.chart import Chart
+from empire_port.commands.chart import ChartFrame
 from empire_port.dialogue import ask, scan
-from empire_port.dialogue.parse import Box, Position
 from empire_port.rules.damage import count_ships, ship_index
-from empire_port.rules.geography import absolute, relative, squared_distance
+from empire_port.rules.geography import absolute, squared_distance
 from empire_port.rules.sector_update import update_sector
 from empire_port.rules.stock import WORKING_EFFICIENCY
 from empire_port.rules.weather import HURRICANE, MONSOON, STORM
+from empire_port.state.places import Box, Position, relative
 from empire_port.state.player import Player
 
 BAD_WEATHER = 700
@@ -127,7 +127,7 @@ async def _draw(player: Player, box: Box, sky: Sky, station: Position, reach: fl
             return "  "
         return f"{map_figure(barometer(player.world, sky, *absolute(player, row, column))):2}"
 
-    chart = Chart(player, box)
+    chart = ChartFrame(player, box)
     await chart.draw(lambda row: "".join([cell(row, column) for column in chart.columns]))
 
 

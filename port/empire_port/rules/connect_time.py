@@ -1,6 +1,6 @@
 """Each country's minutes for the day."""
 
-from empire_formats.clock import SECONDS_PER_DAY
+from empire_formats.clock import SECONDS_PER_DAY, format_time
 from empire_port.arithmetic import u32
 from empire_port.rules.sector_update import access_sector
 from empire_port.rules.weather import update_weather
@@ -23,6 +23,15 @@ def start_clock(player: Player) -> bool:
         country.last_on = player.now
     player.country = country
     return country.minutes_left != 0
+
+
+def mark_logged_on(player: Player, last_on: int) -> None:
+    game = player.game
+    with game.countries.edit(player.number) as country:
+        country.logged_on = True
+    player.country = country
+    player.write(f"{country.name} on at {format_time(player.now)} last on at {format_time(last_on)}\n")
+    game.log(f"Country {country.name} logged on.")
 
 
 def charge_minutes(player: Player) -> bool:
