@@ -1,13 +1,14 @@
 """The frame of numbers around a map, a radar scan or a weather chart."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import starmap
 
 from empire_port.arithmetic import divide, remainder, s16, u8
 from empire_port.state import seen
-from empire_port.state.places import Box
+from empire_port.state.places import Box, places_in
 from empire_port.state.player import Player
-from empire_port.state.slices import Sliced
+from empire_port.state.slices import Sliced, bands
 
 
 class ChartFrame:
@@ -15,6 +16,7 @@ class ChartFrame:
 
     def __init__(self, player: Player, box: Box, *, gap: str = " ", margin: str = "") -> None:
         self._player = player
+        self._box = box
         self._gap = gap
         self._tall = _needs_three_digits(box.top, box.bottom)
         self.rows = range(box.top, box.bottom + 1)
@@ -22,37 +24,56 @@ class ChartFrame:
         self.ruler = _ruler(box.left, box.right, "  " + margin + " " * self._tall, gap, margin)
 
     def row_start(self, row: int) -> str:
-        return "".join(_digits(row, self._tall))
+        return _label(row, self._tall)
 
     def row_end(self, row: int) -> str:
         return f"{self._gap}{self.row_start(row)}\n"
 
     async def draw(self, cells: Callable[[int], str], *, interruptible: bool = True) -> None:
         """`cells` gives the inside of one row."""
-        player = self._player
-        player.write(self.ruler + "\n")
-        async for row in Sliced(player, self.rows, len(self.columns)):
-            label = self.row_start(row)
-            player.write(f"{label}{cells(row)}{self._gap}{label}\n")
-            if interruptible and player.interrupted():
-                return
-        player.write("\n" + self.ruler)
+        await self._draw(lambda band: map(cells, range(band.top, band.bottom + 1)), interruptible, 1)
 
     async def draw_sectors(
         self,
-        letters: Callable[[int], str],
+        letters: Callable[[Box], str],
         *,
         interruptible: bool = True,
         mountain: str = " ^",
         empty: str = "",
+        lightness: int = 1,
     ) -> None:
-        """`letters` gives one for each sector of a row, and `empty` stands for a row of none."""
+        """`letters` gives one for each sector of some rows, and `empty` stands for a row of none."""
 
-        def cells(row: int) -> str:
-            seen.row(self._player, (row, self.columns.start), drawn := letters(row))
-            return (self._gap + self._gap.join(drawn)).replace(" ^", mountain) if drawn else empty
+        def cells(band: Box) -> list[str]:
+            if not self.columns:
+                return [empty] * (band.bottom - band.top + 1)
+            drawn = letters(band)
+            seen.chart(self._player, band, drawn)
+            spaced = bytearray(self._gap.encode() + b" ") * len(drawn)
+            spaced[len(self._gap) :: len(self._gap) + 1] = drawn.encode()
+            text, width = spaced.decode().replace(" ^", mountain), (len(self._gap) + 1) * len(self.columns)
+            return [text[start : start + width] for start in range(0, len(text), width)]
 
-        await self.draw(cells, interruptible=interruptible)
+        await self._draw(cells, interruptible, lightness)
+
+    async def _draw(self, cells: Callable[[Box], Iterable[str]], interruptible: bool, lightness: int) -> None:
+        """^C is noticed after each row, so one that is waiting already leaves only the first."""
+        player, gap, tall = self._player, self._gap, self._tall
+        player.write(self.ruler + "\n")
+        async for band in Sliced(player, bands(player, self._box, lightness), work=0):
+            if interruptible and player.interrupt_pending:
+                band = band._replace(bottom=band.top)
+            labels = [_label(row, tall) for row in range(band.top, band.bottom + 1)]
+            rows = zip(labels, cells(band), strict=True)
+            player.write("".join([f"{label}{inside}{gap}{label}\n" for label, inside in rows]))
+            if interruptible and player.interrupted():
+                return
+        player.write("\n" + self.ruler)
+
+
+def letter_by_letter(letter: Callable[[int, int], str]) -> Callable[[Box], str]:
+    """For `draw_sectors`, from a function of row and column."""
+    return lambda box: "".join(starmap(letter, places_in(box)))
 
 
 def square_around(row: int, column: int, reach: int) -> Box:
@@ -65,6 +86,7 @@ def character(first: str, offset: int) -> str:
     return chr(code) if code else ""
 
 
+@lru_cache(maxsize=64)
 def _ruler(left: int, right: int, indent: str, gap: str, margin: str) -> str:
     wide = _needs_three_digits(left, right)
     labels = [_digits(column, wide) for column in range(left, right + 1)]
@@ -78,6 +100,10 @@ def _needs_three_digits(first: int, last: int) -> bool:
 
 
 @lru_cache(maxsize=1024)
+def _label(number: int, three: bool) -> str:
+    return "".join(_digits(number, three))
+
+
 def _digits(number: int, three: bool) -> tuple[str, ...]:
     """The minus sign shows only where there is a place to spare for it."""
     if 0 <= number < 100 and not three:

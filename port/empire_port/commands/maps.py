@@ -1,10 +1,9 @@
 """map and route."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from empire_formats import names
 from empire_formats.enums import SECTOR_LETTERS, SectorType
-from empire_formats.records import NO_DELIVERY, Sector
+from empire_formats.records import NO_DELIVERY
 from empire_port.commands.chart import ChartFrame
 from empire_port.dialogue import ask, scan
 from empire_port.dialogue.conditions import sector_matches
@@ -14,10 +13,11 @@ from empire_port.state.choices import Conditions
 from empire_port.state.places import Box
 from empire_port.state.player import Player
 from empire_port.state.slices import Sliced
+from empire_port.state.survey import field_of, records_in
 from empire_port.state.terms import sector_letter
 
 _WIDEST_MAP = 516
-_OFFSETS = {field.name: field.offset for field in Sector.codec.fields()}
+_LIGHTNESS = 4  # a sector takes far less time to draw than to list
 
 # How each designation is drawn, indexed by its byte.
 _PLAIN = SECTOR_LETTERS.ljust(256, "?")
@@ -38,8 +38,9 @@ async def draw_map(player: Player) -> None:
         await _draw_matching(player, ChartFrame(player, box, gap=gap), conditions, gap)
         return
     box = box._replace(right=min(box.right, box.left + _WIDEST_MAP - 1))
-    lines = _visible_rows(player, box)
-    await ChartFrame(player, box, gap=gap).draw_sectors(lambda row: next(lines), empty=gap)
+    await ChartFrame(player, box, gap=gap).draw_sectors(
+        partial(_visible, player), empty=gap, lightness=_LIGHTNESS
+    )
 
 
 async def route(player: Player) -> None:
@@ -74,17 +75,23 @@ async def _draw_matching(player: Player, chart: ChartFrame, conditions: Conditio
             player.write(gap + drawn[-1])
             if is_stopped := player.interrupted():
                 break
-        seen.row(player, (row, chart.columns.start), drawn, ours=None if player.is_deity else True)
+        seen.chart(
+            player,
+            Box(row, row, chart.columns.start, chart.columns.stop - 1),
+            drawn,
+            ours=None if player.is_deity else True,
+        )
         if is_stopped:
             return
         player.write(chart.row_end(row))
     player.write("\n" + chart.ruler)
 
 
-def _visible_rows(player: Player, box: Box) -> Iterator[str]:
+def _visible(player: Player, box: Box) -> str:
     """A country sees its own sectors and those that touch them. The deity sees all."""
-    width = max(0, box.right - box.left + 1) + 2  # with a border all round
-    types, owners = _survey(player, range(box.top - 1, box.bottom + 2), box.left - 1, width)
+    width = box.right - box.left + 3  # with a border all round
+    records = records_in(player, Box(box.top - 1, box.bottom + 1, box.left - 1, box.right + 1))
+    types, owners = field_of(records, "type"), field_of(records, "owner")
     if player.is_deity:
         drawn = types.translate(_FOR_DEITY.encode())
     else:
@@ -96,7 +103,7 @@ def _visible_rows(player: Player, box: Box) -> Iterator[str]:
         letters = _choose(held | _where(owners, 0), plain, foreign)
         drawn = _choose(in_view, letters, int.from_bytes(b" " * len(types))).to_bytes(len(types))
     text = drawn.decode()
-    return (text[start + 1 : start + width - 1] for start in range(width, len(text) - width, width))
+    return "".join([text[start + 1 : start + width - 1] for start in range(width, len(text) - width, width)])
 
 
 def _where(owners: bytes, owner: int) -> int:
@@ -106,17 +113,3 @@ def _where(owners: bytes, owner: int) -> int:
 
 def _choose(mask: int, inside: int, outside: int) -> int:
     return inside & mask | outside & ~mask
-
-
-def _survey(player: Player, rows: range, left: int, width: int) -> tuple[bytes, bytes]:
-    """The designations and the owners in a box, row by row, without decoding whole records."""
-    columns, size = player.world.columns, Sector.codec.size
-    start = player.index(0, left) % columns
-    laps = (start + width) // columns + 1
-    types, owners = [], []
-    for row in rows:
-        offset = (player.index(row, left) - start) * size
-        records = player.game.files.read_part(names.SECTORS, offset, columns * size)
-        types.append((records[_OFFSETS["type"] :: size] * laps)[start : start + width])
-        owners.append((records[_OFFSETS["owner"] :: size] * laps)[start : start + width])
-    return b"".join(types), b"".join(owners)

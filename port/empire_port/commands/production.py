@@ -1,6 +1,7 @@
 """update, contract, enlist and deliver."""
 
 from contextlib import suppress
+from itertools import islice
 
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DELIVERY, Sector
@@ -12,8 +13,10 @@ from empire_port.rules.sector_update import access_sector
 from empire_port.rules.stock import MOST_BUNDLES, set_stock
 from empire_port.state import seen
 from empire_port.state.goods import bundle_size, stock
+from empire_port.state.places import places_in
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.replacing import replaceable
+from empire_port.state.slices import Sliced, pieces
 from empire_port.state.terms import sector_name
 
 _CONTRACTORS = (
@@ -31,14 +34,16 @@ _LARGEST_LEVY = 50  # percent
 
 
 async def update(player: Player) -> None:
+    """After a ^C, one more sector is updated."""
     box = scan.check_size(player, await ask.box(player, "Region to update? "))
     player.line.skip_blanks()
     option = player.line.take_word()
     player.quiet = option == "terse"
     count = 0
-    async for row, column in scan.each_place(player, box):
-        is_last = player.interrupted()
-        count += access_sector(player, row, column).owner == player.number
+    async for piece in Sliced(player, pieces(player, box), work=0):
+        is_last = piece.left <= piece.right and player.interrupted()
+        for row, column in islice(places_in(piece), 1 if is_last else None):
+            count += access_sector(player, row, column).owner == player.number
         if is_last:
             break
     player.write(f"{u16(count)} sectors updated.\n")

@@ -3,7 +3,7 @@
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
 from empire_port.arithmetic import s16, u16, u32
-from empire_port.commands.chart import ChartFrame, square_around
+from empire_port.commands.chart import ChartFrame, letter_by_letter, square_around
 from empire_port.dialogue import ask, scan
 from empire_port.rules.geography import squared_distance
 from empire_port.rules.sector_update import access_sector
@@ -78,7 +78,7 @@ async def _sweep(player: Player, centre: Position, reach: int, *, sonar: bool) -
         if size and screen.get(_spot(*where)) == sector_letter(SectorType.SEA):
             screen[_spot(*where)] = ship_letter(ship.type).upper()
     await chart.draw_sectors(
-        lambda row: "".join([screen[_spot(row, column)] for column in chart.columns]),
+        letter_by_letter(lambda row, column: screen[_spot(row, column)]),
         interruptible=False,
     )
 

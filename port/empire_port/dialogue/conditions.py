@@ -74,6 +74,12 @@ def sector_matches(player: Player, conditions: Conditions, sector: Sector) -> bo
     return _matches(player, conditions, sector, _SECTOR_UNITS, "unknown sector unit")
 
 
+def suit_sectors(conditions: Conditions) -> bool:
+    """False if they would draw a complaint for each sector."""
+    sides = [side for left, _, right in conditions for side in (left, right)]
+    return all(isinstance(side, int) or side in _SECTOR_UNITS for side in sides)
+
+
 def ship_matches(player: Player, conditions: Conditions, ship: Ship) -> bool:
     return _matches(player, conditions, ship, _SHIP_UNITS, "unknown ship unit")
 

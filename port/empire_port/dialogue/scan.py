@@ -1,17 +1,17 @@
 """Choosing sectors and ships, and going through those chosen."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, UNASSIGNED, Sector, Ship
 from empire_port.arithmetic import u16
 from empire_port.dialogue import ask, parse
-from empire_port.dialogue.conditions import read_conditions, sector_matches, ship_matches
+from empire_port.dialogue.conditions import read_conditions, sector_matches, ship_matches, suit_sectors
 from empire_port.state.choices import Sectors, Ships
-from empire_port.state.places import Box, relative
+from empire_port.state.places import Box, places_in, relative
 from empire_port.state.player import Player
 from empire_port.state.replacing import replaceable
-from empire_port.state.slices import Sliced
+from empire_port.state.slices import Sliced, pieces
+from empire_port.state.survey import Survey
 
 # Twice the largest world. The original takes any box, and would be busy for days with the largest.
 LARGEST_BOX = 1 << 17
@@ -37,9 +37,31 @@ def each_sector(player: Player, chosen: Sectors) -> Sliced[tuple[int, int, Secto
     return Sliced(player, look_through(player, chosen))
 
 
+def each_survey(player: Player, chosen: Sectors) -> Sliced[Survey]:
+    """The same sectors, many at a time, for a command that only lists them."""
+    return Sliced(player, _surveys(player, chosen))
+
+
+def _surveys(player: Player, chosen: Sectors) -> Iterator[Survey | None]:
+    box, conditions = chosen
+    # Here something is said between one sector and the next.
+    if player.interrupt_pending or not suit_sectors(conditions):
+        for found in look_through(player, chosen):
+            yield found and Survey.of(player, Box(found[0], found[0], found[1], found[1]))
+        return
+    for piece in pieces(player, box):
+        survey = Survey.of(player, piece)
+        if not player.is_deity:
+            survey = survey.only([owner == player.number for owner in survey.field("owner")])
+        if conditions:
+            survey = survey.only([sector_matches(player, conditions, each) for each in survey.sectors()])
+        yield survey if survey.rows else None
+        if player.interrupted():
+            return
+
+
 def each_place(player: Player, box: Box, *, stoppable: bool = False) -> Sliced[tuple[int, int]]:
-    places = product(range(box.top, box.bottom + 1), range(box.left, box.right + 1))
-    return Sliced(player, places, stoppable=stoppable)
+    return Sliced(player, places_in(box), stoppable=stoppable)
 
 
 def look_through(player: Player, chosen: Sectors) -> Iterator[tuple[int, int, Sector] | None]:

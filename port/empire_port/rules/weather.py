@@ -82,7 +82,7 @@ def pressure(world: World, row: int, column: int) -> int:
 @lru_cache(maxsize=256)
 def _pressures_along(row: int, rows: int, columns: int, centres: tuple[int, ...]) -> list[int]:
     high, low = (_effects_along(row, rows, columns, *centre) for centre in (centres[:3], centres[3:]))
-    return [divide(tenths, 10) for tenths in map(add, high, low)]
+    return [int(tenths / 10) for tenths in map(add, high, low)]  # toward zero
 
 
 def _effects_along(

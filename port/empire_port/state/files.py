@@ -45,6 +45,12 @@ class Files:
         self._read.add((name, offset, size))
         return self.peek(name, offset, size)
 
+    def read_parts(self, name: str, offsets: list[int], size: int) -> bytes:
+        """Joined together. The file must have them all."""
+        self._read.update([(name, offset, size) for offset in offsets])
+        with memoryview(self._contents[name]) as data:
+            return b"".join([data[offset : offset + size] for offset in offsets])
+
     def write(self, name: str, offset: int, data: bytes) -> None:
         """Makes the file if it is missing, and fills any gap before `offset` with zeros."""
         old_size = len(self._contents[name]) if name in self._contents else None

@@ -32,9 +32,5 @@ def stock(sector: Sector, item: Item) -> int:
 
 def quantities(sector: Sector) -> list[int]:
     """The stock of each item."""
-    return unbundled(sector.type, sector.bundles)
-
-
-def unbundled(sector_type: SectorType, bundles: list[int]) -> list[int]:
-    sizes = _BULK_STORES.get(sector_type)
-    return list(map(mul, bundles, sizes)) if sizes else bundles
+    sizes = _BULK_STORES.get(sector.type)
+    return list(map(mul, sector.bundles, sizes)) if sizes else sector.bundles

@@ -1,5 +1,7 @@
 """Places on a world that wraps both ways."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from empire_formats.records import Country
@@ -16,6 +18,10 @@ class Box(NamedTuple):
     bottom: int
     left: int
     right: int
+
+
+def places_in(box: Box) -> Iterator[tuple[int, int]]:
+    return product(range(box.top, box.bottom + 1), range(box.left, box.right + 1))
 
 
 def relative(world: World, country: Country, row: int, column: int) -> Position:

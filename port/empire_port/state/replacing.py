@@ -1,7 +1,7 @@
 """Marking the functions of 2.0 that another edition may replace."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import update_wrapper
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
@@ -17,11 +17,16 @@ def replaceable(field: Callable[["Ruleset"], F | None]) -> Callable[[F], F]:
     """
 
     def decorate(function: F) -> F:
-        @wraps(function)
         def chosen(player: Any, /, *args: Any, **keywords: Any) -> Any:
             return (field(player.rules) or function)(player, *args, **keywords)
 
-        return cast(F, chosen)
+        def chosen_for_place(player: Any, row: int, column: int) -> Any:
+            """Much quicker, for those that are called for every sector."""
+            return (field(player.rules) or function)(player, row, column)
+
+        code = function.__code__
+        is_for_place = code.co_varnames[: code.co_argcount] == ("player", "row", "column")
+        return cast(F, update_wrapper(chosen_for_place if is_for_place else chosen, function))
 
     return decorate
 

@@ -3,6 +3,7 @@
 With `told`, the text is a notice to that country, and the sighting is filed for it.
 """
 
+from functools import partial
 from typing import Any
 
 from empire_formats.records import Ship
@@ -15,11 +16,13 @@ from empire_port.sightings import (
     Sighting,
     Whereabouts,
 )
+from empire_port.state.places import Box
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter, ship_letter, ship_name
 
 Place = tuple[int, int]
 
+_new_row = partial(tuple.__new__, SeenRow)  # as SeenRow._make, but sooner
 _LISTED = ("efficiency", "crew", "shells", "guns", "planes", "ore", "bars", "mobility")
 
 
@@ -59,10 +62,14 @@ def delivery(player: Player, place: Place, item: int, route: int | None, thresho
     sector(player, place, **facts)
 
 
-def row(player: Player, start: Place, letters: str, *, ours: bool | None = None) -> None:
-    if shown := letters.strip(" "):
-        column = start[1] + letters.index(shown[0])
-        player.sightings.append(SeenRow(*player.absolute(start[0], column), shown, ours))
+def chart(player: Player, box: Box, letters: str, *, ours: bool | None = None) -> None:
+    """The letters run from row to row. A row that is all blank says nothing."""
+    top, left = player.absolute(box.top, box.left)
+    width, height = max(1, box.right - box.left + 1), player.world.rows
+    rows = [letters[start : start + width].rstrip() for start in range(0, len(letters), width)]
+    player.sightings += [
+        _new_row((row % height, left, each, ours)) for row, each in enumerate(rows, top) if each
+    ]
 
 
 def whereabouts(player: Player, place: Place) -> None:

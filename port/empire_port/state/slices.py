@@ -5,13 +5,39 @@ in the player's BTUs and accounts, since a crash or a hang-up ends it on the spo
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Generic, Self, TypeVar
 
+from empire_port.state.places import Box
 from empire_port.state.player import CutOff, Player
 
 T = TypeVar("T")
 
 SECTORS_IN_A_SLICE = 2048
+
+
+def bands(player: Player, box: Box, lightness: int = 1) -> Iterator[Box]:
+    """A box in bands of whole rows, each about a slice's work, which is counted as it is taken.
+
+    `lightness` sectors count as one.
+    """
+    width = max(1, box.right - box.left + 1)
+    rows = max(1, SECTORS_IN_A_SLICE * lightness // width)
+    for top in range(box.top, box.bottom + 1, rows):
+        bottom = min(box.bottom, top + rows - 1)
+        player.work_done += (bottom - top + 1) * width // lightness
+        yield Box(top, bottom, box.left, box.right)
+
+
+def pieces(player: Player, box: Box) -> Iterator[Box]:
+    """As `bands`, but a row that is too long for one slice is cut up."""
+    if box.right - box.left < SECTORS_IN_A_SLICE:
+        yield from bands(player, box)
+        return
+    for row, left in product(
+        range(box.top, box.bottom + 1), range(box.left, box.right + 1, SECTORS_IN_A_SLICE)
+    ):
+        yield from bands(player, Box(row, row, left, min(box.right, left + SECTORS_IN_A_SLICE - 1)))
 
 
 class Sliced(Generic[T]):

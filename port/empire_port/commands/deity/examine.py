@@ -4,11 +4,12 @@ from empire_formats.clock import format_time
 from empire_formats.enums import Item
 from empire_formats.records import FLEET_LETTERS, NO_FLEET, Sector
 from empire_port.arithmetic import s32
-from empire_port.commands import census
 from empire_port.dialogue import ask
 from empire_port.state import seen
+from empire_port.state.places import Box
 from empire_port.state.player import Player
 from empire_port.state.replacing import replaceable
+from empire_port.state.survey import Survey
 from empire_port.state.terms import item_name, sector_letter, ship_name
 
 _STATUSES = dict(enumerate(("DEITY", "Active", "Destroyed", "Resigned", "Idle", "Visitor")))
@@ -79,7 +80,7 @@ def _show_sector(player: Player, row: int, column: int) -> None:
         f"production = {sector.production}, mobility = {sector.mobility}, efficiency = {sector.efficiency}\n"
         f"{plague_values(player, sector)}defender = {sector.defender:02X}, price = {sector.price}\n"
     )
-    player.see(census.dumped(player, row, column, sector))
+    player.sightings += Survey.of(player, Box(row, row, column, column)).sightings(player, thresholds=True)
     for item in Item:
         player.write(
             f"{item_name(item)}: quantity {sector.bundles[item]}, direction {sector.direction[item]}, "

@@ -1,16 +1,14 @@
 """map and power, and the deity's three records."""
 
-from itertools import product
-
 from empire_formats import names
 from empire_formats.records import PowerHead
 from empire_port.commands import power
-from empire_port.commands.chart import ChartFrame
+from empire_port.commands.chart import ChartFrame, letter_by_letter
 from empire_port.commands.deity import edit, examine
 from empire_port.dialogue import scan
 from empire_port.dialogue.conditions import sector_matches
 from empire_port.editions.common.arguments import narrow
-from empire_port.state.places import Box
+from empire_port.state.places import Box, places_in
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter
 
@@ -25,7 +23,7 @@ async def draw_map(player: Player, mountain: str = " ^") -> None:
     async for row, column in scan.each_place(player, bordered, stoppable=True):
         sector = player.game.sectors[player.index(row, column)]
         if (sector.owner == player.number or player.is_deity) and sector_matches(player, conditions, sector):
-            in_view.update(product(range(row - 1, row + 2), range(column - 1, column + 2)))
+            in_view.update(places_in(Box(row - 1, row + 1, column - 1, column + 1)))
 
     def cell(row: int, column: int) -> str:
         if (row, column) not in in_view:
@@ -35,9 +33,7 @@ async def draw_map(player: Player, mountain: str = " ^") -> None:
         return "?" if is_foreign else sector_letter(sector.type)
 
     chart = ChartFrame(player, box)
-    await chart.draw_sectors(
-        lambda row: "".join([cell(row, each) for each in chart.columns]), mountain=mountain
-    )
+    await chart.draw_sectors(letter_by_letter(cell), mountain=mountain)
 
 
 async def show_power(player: Player, fresh_for_etus: int) -> None:

@@ -5,7 +5,6 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DEFENDER, NO_DELIVERY, UNASSIGNED, PowerEntry, Sector
 from empire_port.arithmetic import divide
 from empire_port.commands import manual, move
-from empire_port.commands.census import listed
 from empire_port.dialogue import ask, conditions, parse, scan
 from empire_port.dialogue.pages import show_page
 from empire_port.editions.common import land, ships, surveys, telegrams
@@ -78,11 +77,10 @@ async def census(player: Player) -> None:
     chosen = await land.ask_updated(player, player.text("sectors.which_for_census"))
     player.write(f"{format_time(player.now)}\n{_CENSUS_HEADING}")
     count = 0
-    async for row, column, sector in scan.each_sector(player, chosen):
-        player.write(_census_line(row, column, sector))
-        routes = [min(way, NO_DELIVERY) for way in sector.direction]
-        player.see(listed(player, row, column, sector, routes, shows_owner=not player.is_deity))
-        count += 1
+    async for survey in scan.each_survey(player, chosen):
+        player.write("".join(map(_census_line, survey.rows, survey.columns, survey.sectors())))
+        player.sightings += survey.sightings(player, owners=not player.is_deity)
+        count += len(survey.rows)
     player.write(f"{count} sector{'' if count == 1 else 's'}\n")
 
 

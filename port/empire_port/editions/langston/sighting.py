@@ -2,7 +2,7 @@
 
 from empire_formats.enums import SectorType, ShipType
 from empire_formats.records import Ship
-from empire_port.commands.chart import ChartFrame, square_around
+from empire_port.commands.chart import ChartFrame, letter_by_letter, square_around
 from empire_port.commands.lookout import look_at_land
 from empire_port.dialogue import ask, parse, scan
 from empire_port.rules.geography import squared_distance
@@ -123,4 +123,4 @@ async def radar(player: Player) -> None:
         return ships.get(place, sector_letter(sector.type))
 
     chart = ChartFrame(player, square_around(*post, int(reach)))
-    await chart.draw_sectors(lambda row: "".join([cell(Position(row, column)) for column in chart.columns]))
+    await chart.draw_sectors(letter_by_letter(lambda *place: cell(Position(*place))))
