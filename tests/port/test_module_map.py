@@ -5,11 +5,11 @@ from pathlib import Path
 from empire_port.editions import ruleset
 
 PAGE = (Path(__file__).parents[2] / "docs/module-map.md").read_text()
-SECTIONS = {
-    section.split("\n")[0]: re.findall(r"^\| (`.*?) \| (.*?) \|$", section, re.MULTILINE)
-    for section in PAGE.split("\n## ")[1:]
+HOMES = {
+    f"{module}.{name}"
+    for module, procedures in re.findall(r"^\| `(.*?)` \| (.*?) \|$", PAGE, re.MULTILINE)
+    for name in re.findall(r"`(.*?)`", procedures)
 }
-HOMES = {home.strip("`") for rows in SECTIONS.values() for _, home in rows if home.startswith("`")}
 
 
 def test_every_home_exists():

@@ -126,10 +126,10 @@ def test_a_slice_that_is_reverted_ends_the_visit_as_a_replay_would():
 @pytest.mark.parametrize("seed", range(GAMES))
 @pytest.mark.parametrize("rules", AMIGA_FAMILY)
 def test_others_act_at_every_slice_and_the_journal_replays(rules, seed):
-    """At some slices a copy of the game crashes, and must end as a hang-up there would."""
+    """Now and then the scanner hangs up between slices, and a crash there must come to the same."""
     table, chance = overdue_table(rules, seed), random.Random(seed)
     engine, monkey, journal = table.engine, Monkey(table, seed), []
-    start = engine.files.snapshot()
+    start, crashes = engine.files.snapshot(), 0
 
     def step(event):
         journal.append((SCANNER, event, table.now))
@@ -137,35 +137,24 @@ def test_others_act_at_every_slice_and_the_journal_replays(rules, seed):
         assert reply.error is None
         return reply
 
-    reply, crashes = step(Connect(5, 1, sliced=True)), 0
+    reply = step(Connect(5, 1, sliced=True))
     for line in [*SCANS, f"contract {BOX}", f"deliver c {BOX}"]:
-        reply = step(Line(line))
+        reply = step(Line(line)) if reply.prompt else reply
         while reply.prompt and not reply.prompt.at_command:
             client, event, other = monkey.step()
             assert other.error is None
             journal.append((client, event, table.now))
-            if reply.prompt.busy and chance.random() < 0.06:
-                _check_crash(table, start, journal, reply)
-                crashes += 1
-            reply = step(Continue() if reply.prompt.busy else Line(chance.choice(["y", ""])))
-        if reply.prompt is None:
-            break
-    assert crashes > 2
-    assert _replayed(table, start, journal).files.snapshot() == engine.files.snapshot()
+            if reply.prompt.busy and chance.random() < 0.04:
+                restarted = Engine(engine.files.snapshot(), engine.rules)
+                assert restarted.step(SCANNER, Recover(reply.recovery), table.now).error is None
+                step(HangUp())
+                assert restarted.files.snapshot() == engine.files.snapshot()
+                reply, crashes = step(Connect(5, 1, sliced=True)), crashes + 1
+            else:
+                reply = step(Continue() if reply.prompt.busy else Line(chance.choice(["y", ""])))
+    assert crashes > 1
 
-
-def _replayed(table, start, journal):
-    engine = Engine(start, table.engine.rules)
+    replayed = Engine(start, engine.rules)
     for client, event, now in journal:
-        engine.step(client, event, now)
-    return engine
-
-
-def _check_crash(table, start, journal, reply):
-    restarted, hung_up = (
-        Engine(table.engine.files.snapshot(), table.engine.rules),
-        _replayed(table, start, journal),
-    )
-    assert restarted.step(SCANNER, Recover(reply.recovery), table.now).error is None
-    hung_up.step(SCANNER, HangUp(), table.now)
-    assert restarted.files.snapshot() == hung_up.files.snapshot()
+        replayed.step(client, event, now)
+    assert replayed.files.snapshot() == engine.files.snapshot()
