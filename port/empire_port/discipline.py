@@ -15,6 +15,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable
 
+from empire_formats.typed_text import PUNCTUATION
 from empire_port.events import Cancel, EndOfFile, Line
 
 ENCODINGS = ("utf-8", "latin-1", "cp437", "ascii")
@@ -24,7 +25,6 @@ _RUB_OUT = "\b \b"
 _PREVIOUS, _NEXT = "\x10", "\x0e"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLAIN_ASCII = b"\n" + bytes(range(0x20, 0x7F))
-_PUNCTUATION = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0x2013: "-", 0x2014: "-", 0xA0: " "}
 
 _Key = Callable[[], Line | EndOfFile | None]
 
@@ -98,12 +98,23 @@ class Discipline:
     _ABORT_BYTES = b"\x03"
     _GUARDS_SECRETS = True
     _ENTER = re.compile(r"\r[\n\0]?|\n")
-    # A cursor or function key. A control character ends a broken one, and keeps its own meaning.
-    _SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[ -?]{0,32}([@-~])?|\x1bO([@-~])?|\x1b")
+    # A special key, or a terminal's answer. The group is its last character, once that has come.
+    # A control character ends a broken one, and keeps its own meaning.
+    _SEQUENCE = re.compile(
+        r"""
+          \x1b\[\[ ([A-E])?                         # F1 to F5 of the Linux console
+        | \x1b\[ [0-9]{1,3} (\$)                    # shifted keys of rxvt
+        | (?:\x1b\[|\x9b) [ -?]{0,256} ([@-~])?     # CSI
+        | (?:\x1bO|\x8f) [0-9;]{0,8} ([@-~])?       # SS3
+        | \x1b[]P^_X] [ -~]{0,1024} ([\a\x9c])?     # a string, which may also end with ESC and a backslash
+        | \x1b[?/]? ([^\0-\x1f\x7f-\x9f])?          # Alt with a key, and the keys of a VT52
+        """,
+        re.VERBOSE,
+    )
+    _ARROWS = re.compile(r"(?:\x1b[\[O]|[\x9b\x8f])([AB])")
 
     def __init__(self, encoding: str = "utf-8", longest_line: int = 498) -> None:
-        self._encoding = encoding
-        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        self.set_encoding(encoding)
         self._longest_line = longest_line
         self._waiting: deque[str] = deque()
         self._unfinished_sequence = ""
@@ -118,6 +129,14 @@ class Discipline:
     def typed_ahead(self) -> int:
         """How many keys are waiting to be read."""
         return len(self._waiting)
+
+    def set_encoding(self, encoding: str) -> None:
+        self.encoding = encoding
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+
+    def end_sequence(self) -> None:
+        """Call this after a silence, so that the Esc key alone does not swallow the next one."""
+        self._unfinished_sequence = ""
 
     def type(self, data: bytes, *, printing: bool = False) -> bool:
         """Queue what the terminal sent. True if it asks to stop the output that is `printing`.
@@ -173,17 +192,17 @@ class Discipline:
             self._line.clear()
             self._history.start_line()
             self._recalled = False
-        echo = _fit("".join(self._echo), self._encoding)
+        echo = _fit("".join(self._echo), self.encoding)
         self._echo.clear()
         return echo, event
 
     def render(self, text: str) -> bytes:
         """The bytes that show the game's text, with no control in it left to act on the terminal."""
-        return _fit(printable(text).replace("\n", "\r\n"), self._encoding)
+        return _fit(printable(text).replace("\n", "\r\n"), self.encoding)
 
     def retype(self) -> bytes:
         """The echo of the unfinished line, to show it again after a message from the host."""
-        return b"" if self._hidden else _fit("".join(self._line), self._encoding)
+        return b"" if self._hidden else _fit("".join(self._line), self.encoding)
 
     def _editing_keys(self) -> dict[str, _Key]:
         return {
@@ -206,13 +225,13 @@ class Discipline:
         text = self._unfinished_sequence + self._ENTER.sub("\n", text[second_half_of_enter:])
         self._unfinished_sequence = ""
         text = self._SEQUENCE.sub(self._key_for_sequence, text)
-        return text if text.isascii() else _fit(text.translate(_PUNCTUATION), "latin-1").decode("latin-1")
+        return text if text.isascii() else _fit(text.translate(PUNCTUATION), "latin-1").decode("latin-1")
 
     def _key_for_sequence(self, sequence: re.Match[str]) -> str:
-        final = sequence[1] or sequence[2]
-        if not final and sequence.end() == len(sequence.string):
+        if sequence.lastindex is None and sequence.end() == len(sequence.string):
             self._unfinished_sequence = sequence[0]
-        return {"A": _PREVIOUS, "B": _NEXT}.get(final, "")
+        arrow = self._ARROWS.fullmatch(sequence[0])
+        return "" if not arrow else _PREVIOUS if arrow[1] == "A" else _NEXT
 
     def _show(self, text: str) -> None:
         if not self._hidden:
@@ -270,7 +289,7 @@ class OriginalDiscipline(Discipline):
     def render(self, text: str) -> bytes:
         if not self._keep_controls:
             text = _CONTROLS.sub("?", text)
-        return _fit(text.replace("\n", "\r\n"), self._encoding)
+        return _fit(text.replace("\n", "\r\n"), self.encoding)
 
     def _editing_keys(self) -> dict[str, _Key]:
         return {

@@ -8,11 +8,14 @@ from serial.rfc2217 import PortManager
 
 from support.terminals import Caller
 
+_MODEM_STATE = b"\xff\xfa\x2c\x6b"
+
 
 class Modem:
     """`caller` is the far end of the telephone line, which is garbled unless the two speeds agree."""
 
-    def __init__(self):
+    def __init__(self, reports_at_once=True):
+        self._reports = reports_at_once
         # What PortManager takes for a serial port.
         self.baudrate, self.bytesize, self.parity, self.stopbits = 9600, 8, "N", 1
         self.xonxoff = self.rtscts = self.rts = self.break_condition = self.ri = self.cd = False
@@ -52,7 +55,7 @@ class Modem:
     reset_output_buffer = reset_input_buffer
 
     def set_carrier(self, level):
-        self.cd = level
+        self.cd, self._reports = level, True
         self._manager.check_modem_lines()
 
     def answer(self, baud=9600):
@@ -61,6 +64,8 @@ class Modem:
         self.caller.send(b"\r\nCONNECT %d\r\n" % baud)
 
     def write(self, data):
+        if data.startswith(_MODEM_STATE) and not self._reports:
+            return
         with self._lock:
             self._host.sendall(data)
 

@@ -22,6 +22,7 @@ EMPIRE = [sys.executable, "-m", "empire_bridge"]
 PATIENCE = 30
 
 PASSWORD = "swordfish"
+RLOGIN = b"\0secret\0Avalon\0xtrn=empire/38400\0"
 
 
 def founding(name):
@@ -91,6 +92,9 @@ class Caller:
             while piece:
                 piece = piece[os.write(self._writing.fileno(), piece) :]
 
+    def send_urgently(self, data):
+        self._writing.send(data, socket.MSG_OOB)
+
     def until(self, ending):
         """What comes, up to and including `ending`."""
         while ending not in self._unclaimed:
@@ -148,19 +152,19 @@ class Parrot:
 class _ParrotVisit:
     def __init__(self, screen, origin):
         self.origin, self.events, self.hung_up = origin, [], False
-        self._screen, self._loop = screen, asyncio.get_running_loop()
+        self.terminal, self._loop = screen, asyncio.get_running_loop()
         self._loop.call_soon(screen.show, ["Banner\n> "], Prompt())
 
     def send(self, event):
         self.events.append(event)
         if not isinstance(event, Interrupt):
-            self._loop.call_soon(self._screen.show, *self._reply(getattr(event, "text", "bye")))
+            self._loop.call_soon(self.terminal.show, *self._reply(getattr(event, "text", "bye")))
 
     def close(self):
         self.hung_up = True
 
     def notice(self, text):
-        self._loop.call_soon_threadsafe(self._screen.notice, text)
+        self._loop.call_soon_threadsafe(self.terminal.notice, text)
 
     @staticmethod
     def _reply(text):
@@ -211,6 +215,17 @@ def listening_to(gate, *flags):
         outcome[1]()
         thread.join()
     assert not faults
+
+
+@contextmanager
+def calling(kind, settings="", **limits):
+    """A parrot on one listener, and a caller at its first prompt."""
+    game = Parrot(**limits)
+    with listening_to(game, f"--{kind}", f"0,{settings}") as (address,), Caller.dial(address) as caller:
+        if kind == "rlogin":
+            caller.send(RLOGIN)
+        caller.until(b"> ")
+        yield game, caller
 
 
 def new_game(folder):

@@ -93,6 +93,33 @@ def test_the_forgiving_discipline(keys, events):
     assert typed(Discipline(), keys)[1] == events
 
 
+SPECIAL_KEYS = {
+    "xterm": [b"\x1bOP", b"\x1bO2P", b"\x1b[1;2P", b"\x1b[15~", b"\x1b[1;5A", b"\x1bOH", b"\x1bb", b"\x1b[Z"],
+    "rxvt": [b"\x1b[23$", b"\x1b[11^", b"\x1b[7@", b"\x1b[a", b"\x1bOa", b"\x1b\x1b[C"],
+    "linux": [b"\x1b[[A", b"\x1b[[E", b"\x1b[17~", b"\x1b[G"],
+    "vt220": [b"\x9b29~", b"\x8fP", b"\x8fM", b"\x9bD", b"\x1bOp"],
+    "vt52": [b"\x1bA", b"\x1bD", b"\x1b?p", b"\x1b/Z"],
+    "syncterm": [b"\x1b[K", b"\x1b[V", b"\x1b[U", b"\x1b[@", b"\x1bOt", b"\x1b[=67;84;101;114;109;1;316c"],
+    "amiga": [b"\x9b0~", b"\x9b19~", b"\x9b?~", b"\x9b A", b"\x9b @", b"\x9bT", b"\x9b1;1;24;80 r"],
+    "answers": [
+        b"\x1b]11;rgb:0/0/0\a",
+        b"\x1b]10;rgb:f/f/f\x1b\\",
+        b"\x1bP>|XTerm(379)\x1b\\",
+        b"\x1b[?64;1;2;6;9;15;16;17;18;21;22;28c",
+        b"\x1b[?2004;2$y",
+        b"\x1b[24;80R",
+    ],
+}
+
+
+@pytest.mark.parametrize("terminal", SPECIAL_KEYS)
+def test_no_special_key_leaks_into_the_line_however_it_is_split(terminal):
+    for key in SPECIAL_KEYS[terminal]:
+        for cut in range(len(key)):
+            pieces = b"earlier\rxx" + key[:cut], key[cut:] + b"yy\r"
+            assert typed(Discipline("latin-1"), *pieces) == (b"earlier\r\nxxyy\r\n", ["earlier", "xxyy"]), key
+
+
 def test_a_secret_never_enters_the_history_nor_shows_it():
     discipline = Discipline()
     typed(discipline, b"name\r")
@@ -101,9 +128,9 @@ def test_a_secret_never_enters_the_history_nor_shows_it():
     assert typed(discipline, b"\x10\r")[1] == ["name"]
 
 
-KEYS = st.lists(st.sampled_from(list(b"ab \r\n\0\b\x10\x0e\x1b[AO;\xc3\xa9\x9b\xc2\xff")), max_size=40).map(
-    bytes
-)
+KEYS = st.lists(
+    st.sampled_from(list(b"ab \r\n\0\b\x10\x0e\x1b[]AOP?2$\a;\xc3\xa9\x9b\xc2\xff")), max_size=40
+).map(bytes)
 
 
 @seeded

@@ -1,8 +1,10 @@
 import os
+import shutil
 import socket
 import subprocess
 import termios
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,8 @@ from empire_bridge.store import create_game, read_game
 from empire_bridge.transports.drop_file import DropFile, read_drop_file
 from empire_formats.errors import EmpireError
 from support.terminals import EMPIRE, PASSWORD, PATIENCE, SETTLED, Caller, empire_serving, founding, new_game
+
+SAMPLES = Path(__file__).with_name("drop_files")
 
 
 def door32(kind, handle):
@@ -57,7 +61,61 @@ def door(world, tmp_path):
 @pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
 def test_drop_files(tmp_path, text, handle, encoding):
     (tmp_path / "door.sys").write_bytes(text.encode(encoding))
-    assert read_drop_file(tmp_path / "door.sys") == read_drop_file(tmp_path) == DropFile(handle, "Avalon", 60)
+    read = read_drop_file(tmp_path)
+    assert read_drop_file(tmp_path / "door.sys") == read
+    assert (read.handle, read.user, read.minutes_left) == (handle, "Avalon", 60)
+
+
+@pytest.mark.parametrize(
+    ("sample", "name", "expected"),
+    [
+        ("DOOR32.SYS", "door32.sys", DropFile(7, "Alpha", 55, is_serial=True, ansi=True)),
+        ("DOOR.SYS", "DOOR.SYS", DropFile(None, "Alpha", 55, ansi=True, rows=24)),
+        ("CHAIN.TXT", "Chain.txt", DropFile(None, "Alpha", 55, ansi=True, columns=80, rows=24)),
+        *[
+            ("DORINFO1.DEF", name, DropFile(None, "ALPHA", 55, ansi=True))
+            for name in ("DORINFO1.DEF", "dorinfoa.def", "DORINF12.DEF", "DORINFO.DEF")
+        ],
+    ],
+)
+def test_each_kind_of_drop_file_is_found_in_its_folder(tmp_path, sample, name, expected):
+    shutil.copy(SAMPLES / sample, tmp_path / name)
+    assert read_drop_file(tmp_path) == read_drop_file(tmp_path / name) == expected
+
+
+def test_the_chain_file_of_user_1_is_not_taken_for_door32(tmp_path):
+    (tmp_path / "node1").write_bytes(b"1" + (SAMPLES / "CHAIN.TXT").read_bytes()[1:])
+    assert read_drop_file(tmp_path / "node1") == read_drop_file(SAMPLES / "CHAIN.TXT")
+
+
+def test_a_folder_with_the_files_of_two_nodes_is_refused(tmp_path):
+    shutil.copy(SAMPLES / "DORINFO1.DEF", tmp_path)
+    (tmp_path / "DORINFO2.DEF").write_bytes(
+        (SAMPLES / "DORINFO1.DEF").read_bytes().replace(b"ALPHA", b"BETA")
+    )
+    with pytest.raises(EmpireError, match=r"DORINFO1\.DEF and DORINFO2\.DEF"):
+        read_drop_file(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("sample", "name"), [("DORINFO1.DEF", b"ALPHA"), ("CHAIN.TXT", b"Alpha"), ("DOOR.SYS", b"Alpha")]
+)
+def test_the_caller_s_alias_can_be_recalled(door, sample, name):
+    process = door((SAMPLES / sample).read_text(), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert b"Country %s does not exist" % name in process.communicate(b"\x10\r", PATIENCE)[0]
+
+
+def test_a_serial_handle_is_used_until_the_modem_reports_the_call_over(door):
+    master, far_end = os.openpty()
+    modes = termios.tcgetattr(far_end)
+    with Caller(os.fdopen(master, "r+b", buffering=0)) as caller:
+        process = door(door32(1, far_end), pass_fds=[far_end], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        caller.converse(founding("Zed"))
+        caller.until(SETTLED.encode())
+        caller.send(b"\r\nNO CARRIER\r\n")
+        assert process.wait(PATIENCE) == 0 and process.communicate()[0] == b""
+        assert termios.tcgetattr(far_end) == modes
+    os.close(far_end)
 
 
 @pytest.mark.parametrize(

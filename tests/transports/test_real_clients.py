@@ -6,10 +6,12 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+import asyncssh
 import pexpect
 import pytest
 
 from empire_bridge.store import create_game, read_game
+from empire_formats.typed_text import ESCAPE_CODE
 from support.modem import Modem
 from support.terminals import (
     PASSWORD,
@@ -65,6 +67,70 @@ def test_telnet(game):
         caller.send(b"byx\x7fe\r")
         caller.until(b"Avalon off at")
         caller.until(b"Connection closed")
+
+
+def ssh_options(tmp_path):
+    known = f"-oUserKnownHostsFile={tmp_path / 'known_hosts'}"
+    return [
+        "-F",
+        "none",
+        known,
+        "-oStrictHostKeyChecking=accept-new",
+        "-oIdentityAgent=none",
+        "-oBatchMode=yes",
+    ]
+
+
+@needs("ssh")
+def test_ssh(game, tmp_path):
+    with empire_serving(game, "--ssh", 0) as places:
+        command = ["ssh", *ssh_options(tmp_path), f"ssh://anyone@{places['ssh']}"]
+        with at_a_keyboard(*command) as caller:
+            found_and_move(caller)
+            caller.send(b"bye\r")
+            caller.until(b"Avalon off at")
+            caller.until(b"Connection to 127.0.0.1 closed.")
+        refused = subprocess.run(
+            [*command, "id"], capture_output=True, stdin=subprocess.DEVNULL, timeout=PATIENCE
+        )
+        assert refused.returncode == 255 and b"exec request failed" in refused.stderr and not refused.stdout
+
+
+@needs("plink")
+@pytest.mark.parametrize("protocol", ["ssh", "telnet", "rlogin", "raw"])
+def test_plink(game, tmp_path, monkeypatch, protocol):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with empire_serving(game, f"--{protocol}", 0) as places:
+        host, port = places[protocol].split(":")
+        command = ["plink", f"-{protocol}", "-P", port, host]
+        if protocol == "ssh":
+            key = asyncssh.read_private_key_list(f"{game}-ssh-key")[0].get_fingerprint()
+            command[1:1] = ["-batch", "-noagent", "-hostkey", key]
+        if protocol in ("ssh", "rlogin"):
+            command[1:1] = ["-l", "anyone"]
+        with at_a_keyboard(*command) as caller:
+            caller.converse(founding("Avalon"))
+            caller.until(SETTLED.encode())
+    assert caller.heard.count(b"move c 0,1 20 r") == 1
+    # Raw TCP cannot ask a client to hide its typing. Nor can rlogin, and plink leaves its terminal's echo on.
+    is_shown = protocol in ("raw", "rlogin")
+    assert (PASSWORD.encode() in caller.heard) == (b"Warning!" in caller.heard) == is_shown
+
+
+TINTIN = shutil.which("tt++") or "/usr/games/tt++"
+
+
+@needs(TINTIN)
+def test_tintin(game, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("TERM", "xterm")
+    with empire_serving(game, "--telnet", 0) as places:
+        session = "#session empire " + places["telnet"].replace(":", " ")
+        with at_a_keyboard(TINTIN, "-G", "-e", session) as caller:
+            caller.converse(founding("Avalon"))
+            caller.until(SETTLED.encode())
+    shown = ESCAPE_CODE.sub("", caller.heard.decode())
+    assert shown.count("move c 0,1 20 r") == 1 and PASSWORD not in shown
 
 
 @needs("socat")

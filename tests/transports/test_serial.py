@@ -1,14 +1,18 @@
 """Serial lines: real ptys, a socket, and a modem behind RFC 2217."""
 
+import asyncio
 import os
 import socket
+import time
 import tty
 from contextlib import contextmanager
 
 import pytest
 
 from empire_bridge.transports import serial_line
+from empire_bridge.transports.modem_watch import ModemWatch
 from empire_formats.errors import EmpireError
+from empire_port.events import Line
 from support.modem import Modem
 from support.terminals import Caller, Parrot, listening_to, wait_for, with_even_parity
 
@@ -156,3 +160,110 @@ def test_a_three_wire_cable_needs_no_carrier():
     with behind_a_modem("carrier=no") as (_, modem):
         modem.caller.send(b"\rbye\r")
         assert modem.caller.until(b"Farewell").startswith(BANNER)
+
+
+@contextmanager
+def with_no_carrier_line(kind, tmp_path, settings=""):
+    game = Parrot()
+    if kind == "socket":
+        with socket.create_server(("127.0.0.1", 0)) as emulator:
+            url = f"socket://127.0.0.1:{emulator.getsockname()[1]},rest=0,{settings}"
+            with listening_to(game, "--serial", url), Caller(emulator.accept()[0]) as caller:
+                yield game, caller
+    else:
+        master, far_end = os.openpty()
+        tty.setraw(far_end)
+        with (
+            Caller(os.fdopen(master, "r+b", buffering=0)) as caller,
+            listening_to(game, "--serial", f"{os.ttyname(far_end)},carrier=no,rest=0,{settings}"),
+        ):
+            yield game, caller
+            caller.send(b"\r\nNO CARRIER\r\n")
+        os.close(far_end)
+
+
+@pytest.mark.parametrize("kind", ["device", "socket"])
+def test_a_modem_s_message_ends_the_visit_and_enters_no_half_typed_line(tmp_path, kind):
+    endings = [
+        b"\r\nNO CARRIER\r\n",
+        b"resign\r\nNO CARRIER\r\n",
+        b"~\xfe{\x1b\r\nNO CARRIER\r\n",
+        b"~\xfe{NO CARRIER\r\n",
+        b"\r\nRING\r\n",
+        b"resign\r\nCONNECT 2400/ARQ\r\n",
+        with_even_parity(b"\r\nNO CARRIER\r\n"),
+    ]
+    with with_no_carrier_line(kind, tmp_path) as (game, caller):
+        for ending in endings:
+            ring_until_answered(caller)
+            caller.send(b"Alpha\r")
+            caller.until(b"[Alpha]\r\n> ")
+            caller.send(ending)
+            wait_for(lambda: game.visits[-1].hung_up)
+            caller.until_quiet(0.05)
+        assert game.lines == ["Alpha"] * len(endings) and len(game.visits) == len(endings)
+
+
+@pytest.mark.parametrize("settings", ["", "discipline=original"])
+def test_the_next_caller_does_not_get_the_last_one_s_visit(tmp_path, settings):
+    with with_no_carrier_line("socket", tmp_path, settings) as (game, caller):
+        caller.send(b"\r" if not settings else b"")
+        caller.until(BANNER)
+        caller.send(b"Alpha\r")
+        caller.until(b"[Alpha]")
+        caller.send(b"\r\nNO CARRIER\r\n", b"\r\nRING\r\n\r\nCONNECT 2400\r\n", b"nation\r")
+        wait_for(lambda: game.visits[0].hung_up)
+        assert game.visits[0].events == [Line("Alpha")]
+
+
+def test_a_message_that_comes_byte_by_byte_enters_no_half_typed_line():
+    async def trickle():
+        typed, ended = [], []
+        watch = ModemWatch(typed.append, lambda: ended.append(True), hold=60, answered=True)
+        for byte in b"map\r\nresign\r\nNO CARRIER\r\n":
+            watch.feed(bytes([byte]))
+        return b"".join(typed), ended
+
+    assert asyncio.run(trickle()) == (b"map\r\nresign", [True])
+
+
+def test_a_modem_s_words_in_a_player_s_sentence_end_nothing(tmp_path):
+    lines = [
+        "Alpha",
+        "We have NO CARRIER",
+        "NO CARRIER is safe",
+        "RING me",
+        "CONNECT 300 ROADS",
+        "no carrier",
+    ]
+    with with_no_carrier_line("socket", tmp_path) as (game, caller):
+        ring_until_answered(caller)
+        caller.send(*(f"{line}\r\n".encode() for line in lines))
+        caller.until(b"[no carrier]")
+        assert game.lines == lines and not game.visits[0].hung_up
+        caller.send(b"bye\r")
+
+
+@pytest.mark.parametrize("pause", [0, 0.3])
+def test_carrier_is_obeyed_from_whenever_it_is_first_reported(pause):
+    game = Parrot()
+    with Modem(reports_at_once=False) as modem, listening_to(game, "--serial", f"{modem.url},rest=0.1"):
+        modem.answer()
+        ring_until_answered(modem.caller)
+        modem.set_carrier(False)
+        time.sleep(pause)
+        modem.set_carrier(True)
+        modem.caller.send(b"nation\r")
+        wait_for(lambda: game.visits[0].hung_up)
+        assert game.visits[0].events == []
+
+
+def test_carrier_is_watched_while_a_long_paste_waits():
+    with behind_a_modem() as (game, modem):
+        modem.answer()
+        ring_until_answered(modem.caller)
+        modem.caller.send(b"\x13" + b"nation\r" * 3000)
+        wait_for(lambda: game.lines)
+        time.sleep(0.5)
+        modem.set_carrier(False)
+        wait_for(lambda: game.visits[0].hung_up)

@@ -4,28 +4,16 @@ import re
 import socket
 import threading
 import time
-from contextlib import contextmanager
 
 import pytest
 
 from empire_bridge.transports.sockets import RawConnection
 from empire_formats.errors import EmpireError
 from empire_port.events import Cancel, EndOfFile, Interrupt, Line
-from support.terminals import Caller, Parrot, listening_to, wait_for, with_even_parity
+from support.terminals import RLOGIN, Caller, Parrot, calling, listening_to, wait_for, with_even_parity
 
-OFFER = b"\xff\xfb\x01\xff\xfb\x03"
-RLOGIN = b"\0secret\0Avalon\0xtrn=empire/38400\0"
+OFFER = b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x1f\xff\xfd\x18"
 KINDS = ["telnet", "raw", "rlogin"]
-
-
-@contextmanager
-def calling(kind, settings="", **limits):
-    game = Parrot(**limits)
-    with listening_to(game, f"--{kind}", f"0,{settings}") as (address,), Caller.dial(address) as caller:
-        if kind == "rlogin":
-            caller.send(RLOGIN)
-        caller.until(b"> ")
-        yield game, caller
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -84,7 +72,7 @@ def test_telnet_refuses_other_options_and_never_answers_an_answer():
 def test_a_telnet_client_that_keeps_its_own_echo_gets_no_second_one():
     with calling("telnet") as (_, caller):
         caller.send(b"\xff\xfe\x01map\r\n")
-        assert caller.until(b"> ") == b"\xff\xfc\x01[map]\r\n> "
+        assert caller.until(b"> ") == b"[map]\r\n> "
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -301,7 +289,7 @@ def test_a_reply_and_its_echo_are_one_write_with_no_delay(monkeypatch):
 
     with calling("telnet") as (_, caller):
         monkeypatch.setattr(RawConnection, "write", note)
-        caller.send(b"list 200\r\n")
+        caller.send(b"list 200\r\0")
         caller.until(b"> ")
         assert writes == [(20012, True)]
 

@@ -1,9 +1,10 @@
-"""Host a game for serial terminals, telnet and browsers."""
+"""Host a game for serial terminals, telnet, SSH and browsers."""
 
 import argparse
 import asyncio
 import math
 
+from empire_bridge.cli.config_file import add_config_flag, apply_config
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
@@ -47,7 +48,8 @@ def _seconds(text: str) -> float:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help="the game file")
+    parser.add_argument("game", metavar="GAME", nargs="?", help="the game file")
+    add_config_flag(parser)
     add_fixes_flag(parser)
     add_original_flag(parser)
     add_sync_flag(parser)
@@ -64,13 +66,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         usual = getattr(Limits(), field)
         said = usual or f"{USUAL_CONNECTIONS_PER_ADDRESS}, and any number from loopback"
         kind = _seconds if unit == "SECONDS" else _count
-        group.add_argument(
-            flag, dest=field, type=kind, default=usual, metavar=unit, help=f"{purpose} ({said})"
-        )
+        group.add_argument(flag, dest=field, type=kind, metavar=unit, help=f"{purpose} ({said})")
 
 
 def run(args: argparse.Namespace) -> int:
-    limits = Limits(**{field: getattr(args, field) for field, _, _ in _LIMITS.values()})
+    if args.config:
+        apply_config(args, configure)
+    if not args.game:
+        raise EmpireError("serve needs GAME, the game file, or a --config that names it")
+    given = {field: getattr(args, field) for field, _, _ in _LIMITS.values()}
+    limits = Limits(**{field: value for field, value in given.items() if value is not None})
     if limits.line_length > LONGEST_LINE:
         raise EmpireError(f"--max-line: the game reads at most {LONGEST_LINE} characters at a time")
     if args.one_line:

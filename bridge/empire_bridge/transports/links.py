@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 from collections.abc import Callable
 from typing import Protocol
 
@@ -28,6 +27,7 @@ class Call:
     def __init__(self, link: Link, gate: Gate, settings: LineSettings) -> None:
         self.largest_write = link.largest_write
         self.terminal = Terminal(self, gate, settings)
+        self.receive: Callable[[bytes], None] = self.terminal.receive  # a protocol may come between
         self._link = link
         self._outgoing: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._reading = asyncio.Event()
@@ -69,7 +69,7 @@ class Call:
     async def _read(self) -> None:
         with contextlib.suppress(EOFError):
             while await self._reading.wait():
-                self.terminal.receive(await self._link.read())
+                self.receive(await self._link.read())
                 await asyncio.sleep(0)  # a link with data always ready would otherwise keep the loop
         self.terminal.end_input()
         await self._over.wait()
@@ -78,42 +78,3 @@ class Call:
         while (data := await self._outgoing.get()) is not None:
             await self._link.write(data)
             self.terminal.set_wire_full(False)
-
-
-class Descriptors:
-    """A link over file descriptors that have been made non-blocking."""
-
-    largest_write = 64 * 1024
-
-    def __init__(self, reading: int, writing: int) -> None:
-        self._reading, self._writing = reading, writing
-        self._loop = asyncio.get_running_loop()
-
-    async def read(self) -> bytes:
-        while True:
-            try:
-                data = os.read(self._reading, 2048)
-            except BlockingIOError:
-                await self._ready(self._reading, self._loop.add_reader, self._loop.remove_reader)
-            else:
-                if not data:
-                    raise EOFError
-                return data
-
-    async def write(self, data: bytes) -> None:
-        while data:
-            try:
-                data = data[os.write(self._writing, data) :]
-            except BlockingIOError:
-                await self._ready(self._writing, self._loop.add_writer, self._loop.remove_writer)
-
-    @staticmethod
-    async def _ready(
-        descriptor: int, watch: Callable[[int, Callable[[], None]], None], unwatch: Callable[[int], bool]
-    ) -> None:
-        ready = asyncio.Event()
-        watch(descriptor, ready.set)
-        try:
-            await ready.wait()
-        finally:
-            unwatch(descriptor)

@@ -4,7 +4,10 @@ import argparse
 import asyncio
 import contextlib
 import os
-from collections.abc import AsyncIterator, Callable
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator
+from pathlib import Path
+from typing import Any
 
 from empire_bridge.server.hub import Hub
 from empire_bridge.transports.serial_line import DialInLine, Port
@@ -19,6 +22,7 @@ _FLAGS = {
     "telnet": ("[HOST:]PORT", "for telnet clients, SyncTERM and WiFi modems"),
     "raw": ("[HOST:]PORT", "plain TCP, for an emulator's serial port or tcpser"),
     "rlogin": ("[HOST:]PORT", "for a BBS that calls out by rlogin"),
+    "ssh": ("[HOST:]PORT", "for SSH clients, which reach the game's own login and nothing else"),
     "web": ("[HOST:]PORT", "a terminal and live map for browsers"),
     "serial": ("URL", "a serial device, rfc2217://HOST:PORT or socket://HOST:PORT"),
     "pty": ("LINK", "make a pseudo-terminal, for minicom, screen or an emulator"),
@@ -55,6 +59,8 @@ def _listener(hub: Hub, kind: str, text: str, web: WebListener | None) -> _Liste
     place, settings = read_listener(kind, text)
     if web and kind == "web":
         return web(hub, place, settings)
+    if kind == "ssh":
+        return _ssh_listener(hub, place, settings)
     if kind == "serial":
         from empire_bridge.transports.serial_port import SerialPort
 
@@ -76,10 +82,32 @@ async def _socket_listener(hub: Hub, kind: str, place: str, settings: LineSettin
         yield address
     finally:
         server.close()
-        await let_drain(lambda: bool(callers.connections))
-        for connection in list(callers.connections):
-            connection.abort()
-        await asyncio.sleep(0)  # for the aborted connections to hang up
+        await _see_off(callers)
+
+
+@contextlib.asynccontextmanager
+async def _ssh_listener(hub: Hub, place: str, settings: LineSettings) -> AsyncIterator[str]:
+    import asyncssh
+
+    from empire_bridge.transports import ssh
+
+    callers = Callers(hub, settings)
+    host, port = read_address("ssh", place)
+    keys = ssh.host_keys(Path(settings.key or f"{hub.game.path}-ssh-key").expanduser())
+    with _explaining_failure("ssh", host, port):
+        server = await asyncssh.listen(host, port, backlog=_BACKLOG, **ssh.server_options(callers, keys))
+    try:
+        yield f"{_address_text(server.get_addresses()[0])} (host key {keys[0].get_fingerprint()})"
+    finally:
+        server.close()
+        await _see_off(callers)
+
+
+async def _see_off(callers: Callers) -> None:
+    await let_drain(lambda: bool(callers.connections))
+    for connection in list(callers.connections):
+        connection.abort()
+    await asyncio.sleep(0)  # for the aborted connections to hang up
 
 
 @contextlib.asynccontextmanager
@@ -100,14 +128,25 @@ async def bind(
     kind: str, place: str, connect: Callable[[], asyncio.BaseProtocol]
 ) -> tuple[asyncio.Server, str]:
     host, port = read_address(kind, place)
-    try:
+    with _explaining_failure(kind, host, port):
         server = await asyncio.get_running_loop().create_server(connect, host, port, backlog=_BACKLOG)
+    return server, _address_text(server.sockets[0].getsockname())
+
+
+@contextlib.contextmanager
+def _explaining_failure(kind: str, host: str, port: int) -> Iterator[None]:
+    try:
+        yield
     except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None) or 0
-        reason = os.strerror(number) if number > 0 else "no such host"
+        reason = "no such host"
+        if isinstance(error, OSError) and not isinstance(error, socket.gaierror):
+            reason = str(error.strerror or error).rpartition("): ")[2]  # asyncio puts the address first
         raise EmpireError(f"cannot listen for {kind} on {host} port {port}: {reason}") from None
-    host, port = server.sockets[0].getsockname()[:2]
-    return server, f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _address_text(address: tuple[Any, ...]) -> str:
+    host, port = address[:2]
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 async def let_drain(is_busy: Callable[[], bool]) -> None:

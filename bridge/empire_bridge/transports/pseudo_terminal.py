@@ -5,9 +5,9 @@ import os
 import select
 import termios
 import tty
+from collections.abc import Callable
 from pathlib import Path
 
-from empire_bridge.transports.links import Descriptors
 from empire_bridge.transports.serial_line import CarrierLost
 from empire_formats.errors import EmpireError
 
@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.05
 class PseudoTerminal:
     kind = "pty"
     largest_write = 1024
-    has_speed = has_modem_lines = False
+    has_speed, has_carrier = False, True
 
     def __init__(self, link: str) -> None:
         self.name = link
@@ -41,7 +41,7 @@ class PseudoTerminal:
         finally:
             os.close(far_end)
         os.set_blocking(master, False)
-        self._master, self._ends = master, Descriptors(master, master)
+        self._master = master
 
     async def close(self) -> None:
         if self._master >= 0:
@@ -56,15 +56,24 @@ class PseudoTerminal:
         self._has_caller = True
         try:
             async with asyncio.timeout(_POLL_SECONDS):
-                return await self._ends.read()
-        except TimeoutError:
+                loop = asyncio.get_running_loop()
+                await self._until_ready(loop.add_reader, loop.remove_reader)
+            if data := os.read(self._master, 2048):
+                return data
+            raise EOFError
+        except (TimeoutError, BlockingIOError):
             return b""
         except (OSError, EOFError):
             self._has_caller = False
             raise CarrierLost from None
 
     async def write(self, data: bytes) -> None:
-        await self._ends.write(data)
+        loop = asyncio.get_running_loop()
+        while data:
+            try:
+                data = data[os.write(self._master, data) :]
+            except BlockingIOError:
+                await self._until_ready(loop.add_writer, loop.remove_writer)
 
     async def set_speed(self, baud: int) -> None:
         """A pseudo-terminal runs at any speed."""
@@ -84,6 +93,16 @@ class PseudoTerminal:
                 termios.tcflush(far_end, termios.TCIFLUSH)
             finally:
                 os.close(far_end)
+
+    async def _until_ready(
+        self, watch: Callable[[int, Callable[[], None]], None], unwatch: Callable[[int], bool]
+    ) -> None:
+        ready = asyncio.Event()
+        watch(self._master, ready.set)
+        try:
+            await ready.wait()
+        finally:
+            unwatch(self._master)
 
     def _is_held(self) -> bool:
         watcher = select.poll()

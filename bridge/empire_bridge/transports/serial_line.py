@@ -29,7 +29,7 @@ class Port(Link, Protocol):
     kind: str
     name: str
     has_speed: bool
-    has_modem_lines: bool
+    has_carrier: bool
 
     async def open(self) -> None: ...
 
@@ -90,7 +90,8 @@ class DialInLine:
         # Only a failure of the port itself, which the hang-up would meet again, gets past here.
         with contextlib.suppress(CarrierLost, TimeoutError):
             first_bytes = await self._await_carrier()
-            async with asyncio.timeout(_ENTER_SECONDS if self._port.has_modem_lines else None):
+            is_modem = self._port.has_speed and self._port.has_carrier
+            async with asyncio.timeout(_ENTER_SECONDS if is_modem else None):
                 parity, typed_ahead = await self._await_enter(first_bytes)
             await self._play(parity, typed_ahead)
         await self._port.hang_up(self._settings.rest)
@@ -142,7 +143,10 @@ class DialInLine:
         if self._port.has_speed:
             # Output kept out of the driver's buffer can still be stopped by XOFF or ^C.
             pace = min(pace or self._baud, self._baud)
-        call = Call(self._port, self._gate, replace(self._settings, parity=parity, pace=pace))
+        # The original's discipline has no modem messages, but the original had a carrier line.
+        watch_modem = self._settings.watch_modem or not self._port.has_carrier
+        settings = replace(self._settings, parity=parity, pace=pace, watch_modem=watch_modem)
+        call = Call(self._port, self._gate, settings)
         call.terminal.open(Origin(self._port.kind, self._port.name, serial=True))
         call.terminal.receive(typed_ahead)
         self.in_call = True

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import serial
+from serial import rfc2217
 
 from empire_bridge.transports.serial_line import CarrierLost
 from empire_bridge.transports.settings import LineSettings
@@ -34,6 +35,22 @@ def _check_url(url: str) -> None:
         raise EmpireError(f"--serial {url}: expected a device, rfc2217://HOST:PORT or socket://HOST:PORT")
 
 
+class _Rfc2217Port(rfc2217.Serial):
+    """Remembers a loss of carrier, which the server's next report would hide from one who only polls."""
+
+    carrier_fell = False
+
+    def _telnet_process_subnegotiation(self, suboption: bytes) -> None:
+        port: Any = self
+        before = port._modemstate
+        rfc2217.Serial._telnet_process_subnegotiation(port, suboption)  # type: ignore[attr-defined]
+        was_down, is_down = (
+            state is not None and not state & rfc2217.MODEMSTATE_MASK_CD
+            for state in (before, port._modemstate)
+        )
+        self.carrier_fell |= is_down and not was_down
+
+
 class SerialPort:
     kind = "serial"
     largest_write = 1024
@@ -41,16 +58,15 @@ class SerialPort:
     def __init__(self, url: str, settings: LineSettings) -> None:
         _check_url(url)
         self.name = url
-        self.has_speed = self.has_modem_lines = False
+        self.has_speed = self.has_carrier = False
         self._settings = settings
-        self._port: Any = serial.serial_for_url(
-            url,
-            settings.baud[0],
-            timeout=_POLL_SECONDS,
-            rtscts=settings.rtscts,
-            exclusive=True,
-            do_not_open=True,
-        )
+        self._scheme = urlsplit(url).scheme
+        self._port: Any = serial.serial_for_url(url, do_not_open=True)
+        if self._scheme == "rfc2217":
+            self._port = _Rfc2217Port()
+            self._port.port = url
+        self._port.baudrate, self._port.timeout = settings.baud[0], _POLL_SECONDS
+        self._port.rtscts, self._port.exclusive = settings.rtscts, True
         self._reader = ThreadPoolExecutor(1, thread_name_prefix="serial-reader")
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="serial-writer")
 
@@ -80,33 +96,46 @@ class SerialPort:
         await self._in(self._reader, self._port.reset_input_buffer)
         if self.has_speed:
             await self._set("dtr", True)
+        self._take_carrier_fall()
 
     def _open(self) -> None:
         self._port.dtr = True
         self._port.open()
-        is_socket = self.name.lower().startswith("socket://")
-        if is_socket:
+        if self._scheme == "socket":
             self._port._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        carrier = None if is_socket else self._first_sight_of_carrier()
-        self.has_speed = carrier is not None or self.name.lower().startswith("rfc2217://")
-        self.has_modem_lines = carrier is not None and self._settings.carrier
-        if self.has_modem_lines and not carrier:
+        self.has_carrier = False
+        self.has_speed = self._scheme == "rfc2217" or self._carrier() is not None
+        # An RFC 2217 server reports its lines when it chooses to, which is usually just after the opening.
+        for _ in range(10):
+            if self.has_speed and self._carrier() is None:
+                time.sleep(_POLL_SECONDS)
+        self._take_carrier_fall()
+        if self._has_lost_carrier():
             log.info("%s is waiting for carrier; for a cable that has none, add ,carrier=no", self.name)
 
-    def _first_sight_of_carrier(self) -> bool | None:
-        """None if the port has no such line, like a pseudo-terminal."""
-        # An RFC 2217 server reports its lines when it chooses to, which may be just after the opening.
-        for _ in range(10):
-            with contextlib.suppress(OSError):
-                return bool(self._port.cd)
-            time.sleep(_POLL_SECONDS)
+    def _carrier(self) -> bool | None:
+        """None if the port has no such line, like a pseudo-terminal, or has not reported it yet."""
+        with contextlib.suppress(OSError):
+            return None if self._scheme == "socket" else bool(self._port.cd)
         return None
+
+    def _take_carrier_fall(self) -> bool:
+        fell = isinstance(self._port, _Rfc2217Port) and self._port.carrier_fell
+        if fell:
+            self._port.carrier_fell = False
+        return fell
+
+    def _has_lost_carrier(self) -> bool:
+        if not (self._settings.carrier and self.has_speed):
+            return False
+        self.has_carrier = self.has_carrier or self._carrier() is not None
+        return self._take_carrier_fall() or (self.has_carrier and not self._port.cd)
 
     def _read(self) -> bytes:
         data = bytes(self._port.read(1))
         while data and len(data) < _LARGEST_READ and (waiting := self._port.in_waiting):
             data += self._port.read(min(waiting, _LARGEST_READ))
-        if self.has_modem_lines and not self._port.cd:
+        if self._has_lost_carrier():
             raise CarrierLost
         return data
 

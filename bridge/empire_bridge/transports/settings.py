@@ -18,14 +18,20 @@ class LineSettings:
     pace: int = 0  # baud, or 0 for as fast as the line takes it
     xonxoff: bool = True
     echo: bool = True
+    guess_echo: bool = False  # whether whole lines, with nothing negotiated, turn the echo off
+    columns: int = 0  # 0 is unknown
+    rows: int = 0
+    ansi: bool | None = None  # None leaves it to the terminal's type
     parity: str = "none"
     modem_noise: bool = False  # whether a modem's messages may come before the first line
+    watch_modem: bool = False  # whether later ones end the visit
     wait: bool = False  # for Enter, before the banner
     baud: tuple[int, ...] = (9600,)
     carrier: bool = True
     rtscts: bool = False
     rest: float = 3  # seconds with DTR down between calls
     init: str = ""
+    key: str = ""
     origin: str = ""
     proxy: bool = False
 
@@ -59,6 +65,12 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
+def _size(text: str) -> int:
+    if not (re.fullmatch("[0-9]{1,3}", text) and int(text) >= 2):
+        raise ValueError("a number from 2 to 999")
+    return int(text)
+
+
 def _site(text: str) -> str:
     if not re.fullmatch(r"https?://[^/\s]+/?", text, re.IGNORECASE):
         raise ValueError("a site, such as https://empire.example.org")
@@ -77,6 +89,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "pace": lambda text: 0 if text == "0" else _speed(text),
     "xonxoff": _switch,
     "echo": _switch,
+    "columns": _size,
+    "rows": _size,
+    "ansi": _switch,
     "parity": _one_of("auto", "none", "even", "odd"),
     "wait": _switch,
     "baud": lambda text: AUTOBAUD if text.lower() == "auto" else tuple(map(_speed, text.split("/"))),
@@ -84,23 +99,25 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "rtscts": _switch,
     "rest": _seconds,
     "init": _modem_commands,
+    "key": str,
     "origin": _site,
     "proxy": _switch,
 }
 
-_TERMINAL = ("encoding", "discipline", "pace", "xonxoff", "echo")
+_TERMINAL = ("encoding", "discipline", "pace", "xonxoff", "echo", "columns", "rows", "ansi")
 _LINE = (*_TERMINAL, "parity", "wait")
-_MODEM_LINE = LineSettings(encoding="latin-1", parity="auto", modem_noise=True)
+_MODEM_LINE = LineSettings(encoding="latin-1", parity="auto", modem_noise=True, watch_modem=True)
 
 # For each kind of listener: its defaults, and the settings that it takes.
 _KINDS = {
-    "telnet": (LineSettings(), _TERMINAL),
-    "rlogin": (LineSettings(), _TERMINAL),
+    "telnet": (LineSettings(guess_echo=True), _TERMINAL),
+    "ssh": (LineSettings(), (*_TERMINAL, "key")),
+    "rlogin": (LineSettings(guess_echo=True), _TERMINAL),
     "door": (LineSettings(encoding="cp437"), _TERMINAL),
-    "raw": (_MODEM_LINE, _LINE),
+    "raw": (replace(_MODEM_LINE, guess_echo=True), _LINE),
     "pty": (replace(_MODEM_LINE, encoding="utf-8", wait=True), (*_LINE, "rest")),
     "serial": (replace(_MODEM_LINE, wait=True), (*_LINE, "rest", "baud", "carrier", "rtscts", "init")),
-    "web": (LineSettings(xonxoff=False), ("pace", "origin", "proxy")),
+    "web": (LineSettings(xonxoff=False, ansi=True), ("pace", "origin", "proxy")),
 }
 
 
@@ -120,6 +137,9 @@ def read_settings(kind: str, text: str) -> LineSettings:
     if chosen.get("discipline") == "original":
         # SEREmp waits for Enter only to find the speed, and takes whatever comes next as the name.
         settings = replace(settings, encoding="latin-1", xonxoff=False, modem_noise=False, wait=False)
+        settings = replace(settings, watch_modem=False, guess_echo=False)
+    if "echo" in chosen:
+        chosen["guess_echo"] = False
     if len(chosen.get("baud", ())) > 1:
         chosen["wait"] = True
     return replace(settings, **chosen)

@@ -2,8 +2,11 @@
 
 import asyncio
 import re
+import socket
+import struct
+from contextlib import suppress
 from dataclasses import replace
-from typing import cast
+from typing import Protocol, cast
 
 from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS
 from empire_bridge.server.visitors import Gate, Origin
@@ -16,13 +19,23 @@ _HANDSHAKE_SECONDS = 10
 _LONGEST_HANDSHAKE = 1024
 
 
+class Connection(Protocol):
+    address: str
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it has no visit."""
+
+    def abort(self) -> None: ...
+
+
 class Callers:
     """The open connections of one listener, including those that have not yet begun a visit."""
 
     def __init__(self, gate: Gate, settings: LineSettings) -> None:
         self.gate = gate
         self.settings = settings
-        self.connections: set[RawConnection] = set()
+        self.connections: set[Connection] = set()
         self.buffer = memoryview(bytearray(_LARGEST_READ))
 
     def are_too_many(self, address: str) -> bool:
@@ -53,6 +66,9 @@ class RawConnection(asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self.address = (transport.get_extra_info("peername") or [""])[0]
+        # Telnet's Synch sends one byte as urgent, which would otherwise be taken out of the stream.
+        with suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_OOBINLINE, 1)
         self._callers.connections.add(self)
         self._begin()
         if self.is_waiting and self._callers.are_too_many(self.address):
@@ -134,12 +150,16 @@ class RawConnection(asyncio.BufferedProtocol):
     def _allow(self, seconds: float) -> None:
         self._timer = asyncio.get_running_loop().call_later(seconds, self.abort)
 
-    def _open(self, settings: LineSettings, name_hint: bytes = b"") -> Terminal:
+    def _open(self, settings: LineSettings, name_hint: str = "") -> Terminal:
         if self._timer:
             self._timer.cancel()
         terminal = self._terminal = Terminal(self, self._callers.gate, settings)
+        self._greet(terminal)
         terminal.open(Origin(self.kind, self.address), name_hint)
         return terminal
+
+    def _greet(self, terminal: Terminal) -> None:
+        """Send what the protocol puts before the banner."""
 
     def _receive(self, terminal: Terminal, data: bytes) -> None:
         terminal.receive(data)
@@ -151,36 +171,57 @@ class TelnetConnection(RawConnection):
     def write(self, data: bytes) -> None:
         super().write(telnet.escape(data))
 
-    def _begin(self) -> None:
-        self._telnet = telnet.Telnet()
-        if self._callers.settings.echo:
-            self._transport.write(telnet.OFFER)
-        self._open(self._callers.settings)
+    def _greet(self, terminal: Terminal) -> None:
+        settings = self._callers.settings
+        self._telnet = telnet.Telnet(terminal, self._send_commands)
+        self._telnet.offer(echo=settings.echo, ask_about_terminal=settings.discipline != "original")
+
+    def _send_commands(self, commands: bytes) -> None:
+        # Answers to a client that asks and never reads must not pile up.
+        if commands and self._transport.get_write_buffer_size() < 4 * self.largest_write:
+            super().write(commands)
 
     def _receive(self, terminal: Terminal, data: bytes) -> None:
-        keys, answers = self._telnet.receive(data)
-        # Answers to a client that asks and never reads must not pile up.
-        if answers and self._transport.get_write_buffer_size() < 4 * self.largest_write:
-            super().write(answers)
-        terminal.echo = self._callers.settings.echo and self._telnet.echoing
-        terminal.receive(keys)
+        self._telnet.receive(data)
 
 
 class RloginConnection(RawConnection):
-    """RFC 1282. Nothing in the handshake is trusted or logged: some BBSes put a password in it."""
+    """RFC 1282. The handshake is never logged, since some BBSes put a password in it."""
 
     kind = "rlogin"
-    _HANDSHAKE = re.compile(rb"\0[^\0]*\0(?P<user>[^\0]*)\0[^\0]*\0")
+    _HANDSHAKE = re.compile(rb"\0[^\0]*\0(?P<user>[^\0]*)\0(?P<type>[^\0/]*)[^\0]*\0")
+    _ASK_FOR_WINDOW = b"\x80"
+    _WINDOW = re.compile(rb"\xff\xffss(.{8})|(\xff(?:\xff(?:s(?:s.{0,7})?)?)?)\Z", re.DOTALL)
+    _unfinished = b""
 
     def _begin(self) -> None:
         self._allow(_HANDSHAKE_SECONDS)
 
     def _shake_hands(self) -> None:
         if match := self._HANDSHAKE.match(self._handshake):
-            self.write(b"\0")
-            hint = re.sub(rb"[^ -~]", b"", match["user"])
-            self._open(self._callers.settings, hint).receive(self._handshake[match.end() :])
+            terminal = self._open(self._callers.settings, match["user"].decode("latin-1"))
+            terminal.set_type(match["type"].decode("latin-1"))
+            self._receive(terminal, self._handshake[match.end() :])
             self._handshake = b""
         elif self._handshake[0] != 0 or len(self._handshake) > _LONGEST_HANDSHAKE:
             self.write(b"\1This port expects an rlogin client.\r\n")
             self.close()
+
+    def _greet(self, terminal: Terminal) -> None:
+        self.write(b"\0")
+        if self._callers.settings.discipline != "original":
+            with suppress(OSError), self._transport.get_extra_info("socket").dup() as connection:
+                connection.send(self._ASK_FOR_WINDOW, socket.MSG_OOB)
+
+    def _receive(self, terminal: Terminal, data: bytes) -> None:
+        def take_out(report: re.Match[bytes]) -> bytes:
+            if report[1]:
+                rows, columns = struct.unpack(">HH4x", report[1])
+                terminal.resize(columns, rows)
+            self._unfinished = report[2] or b""
+            return b""
+
+        if self._callers.settings.discipline != "original":
+            data, self._unfinished = self._unfinished + data, b""
+            data = self._WINDOW.sub(take_out, data)
+        terminal.receive(data)

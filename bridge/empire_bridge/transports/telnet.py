@@ -1,14 +1,21 @@
-"""As much of telnet (RFC 854) as gets a client to send each key at once and leave the echo to us. No I/O."""
+"""The server's end of telnet (RFC 854), with echo (857), window size (1073) and terminal type (1091).
+
+Nothing waits for an answer, since many clients never give one.
+"""
 
 import re
+import struct
+from collections.abc import Callable
 
-IAC, SE, SB, WILL, WONT, DO, DONT = 255, 240, 250, 251, 252, 253, 254
-BINARY, ECHO, SUPPRESS_GO_AHEAD = 0, 1, 3
+from empire_bridge.transports.terminal import Terminal
 
-OFFER = bytes([IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD])
+IAC, SE, ARE_YOU_THERE, SB, WILL, WONT, DO, DONT = 255, 240, 246, 250, 251, 252, 253, 254
+BINARY, ECHO, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE = 0, 1, 3, 24, 31
 
-# Commands that stand for a key: a doubled FF, end of file, break, interrupt, abort output and the erasures.
-_KEYS = {IAC: b"\xff", 236: b"\x04", 243: b"\x03", 244: b"\x03", 245: b"\x03", 247: b"\b", 248: b"\x15"}
+_SEND_TERMINAL_TYPE = bytes([IAC, SB, TERMINAL_TYPE, 1, IAC, SE])
+_LONGEST_SUBNEGOTIATION = 64
+# Commands that stand for a key: end of file, break, interrupt, abort output and the erasures.
+_KEYS = {236: b"\x04", 243: b"\x03", 244: b"\x03", 245: b"\x03", 247: b"\b", 248: b"\x15"}
 _PIECE = re.compile(rb"[^\xff]+|\xff[\xfb-\xfe].|\xff[^\xfb-\xfe]", re.DOTALL)
 
 
@@ -16,46 +23,115 @@ def escape(data: bytes) -> bytes:
     return data.replace(b"\xff", b"\xff\xff")
 
 
+class _Option:
+    """One side of one option, by RFC 1143: one request is out at a time, and no answer is answered."""
+
+    def __init__(self, number: int, yes: int, no: int) -> None:
+        self.is_on = self.is_wanted = False
+        self._asked: bool | None = None
+        self._words = {True: bytes([IAC, yes, number]), False: bytes([IAC, no, number])}
+
+    def ask(self, wanted: bool) -> bytes:
+        self.is_wanted = wanted
+        if self._asked is not None or self.is_on == wanted:
+            return b""
+        self._asked = wanted
+        return self._words[wanted]
+
+    def hear(self, yes: bool) -> bytes:
+        asked, self._asked = self._asked, None
+        if asked is not None:
+            self.is_on = asked and yes
+            return self.ask(self.is_wanted and (yes or not asked))
+        if yes == self.is_on:
+            return b""
+        self.is_on = self.is_wanted = yes
+        return self._words[yes]
+
+
 class Telnet:
-    """The server's end of one connection, once it has sent `OFFER`. It never waits for an answer."""
+    """Passes a client's keys to its terminal, and keeps the terminal's echo, size and type up to date."""
 
-    def __init__(self) -> None:
-        self._ours = {ECHO, SUPPRESS_GO_AHEAD}
-        self._theirs: set[int] = set()
+    def __init__(self, terminal: Terminal, send: Callable[[bytes], None]) -> None:
+        self._terminal = terminal
+        self._send = send
+        self._ours = {number: _Option(number, WILL, WONT) for number in (BINARY, SUPPRESS_GO_AHEAD)}
+        self._theirs = {
+            number: _Option(number, DO, DONT)
+            for number in (BINARY, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE)
+        }
+        self._edits_own_lines = self._at_password = False
         self._unfinished = b""
-        self._in_subnegotiation = False
+        self._subnegotiation: bytes | None = None
 
-    @property
-    def echoing(self) -> bool:
-        return ECHO in self._ours
+    def offer(self, *, echo: bool, ask_about_terminal: bool) -> None:
+        options = []
+        if echo:
+            self._ours[ECHO] = _Option(ECHO, WILL, WONT)
+            self._terminal.before_prompt = self._before_prompt
+            options += [self._ours[ECHO], self._ours[SUPPRESS_GO_AHEAD]]
+        if ask_about_terminal:
+            options += [self._theirs[WINDOW_SIZE], self._theirs[TERMINAL_TYPE]]
+        self._send(b"".join(option.ask(True) for option in options))
 
-    def receive(self, data: bytes) -> tuple[bytes, bytes]:
-        """Split what arrived into the keys typed, and the answers to send back."""
+    def receive(self, data: bytes) -> None:
         data = self._unfinished + data
         keys, answers = bytearray(), bytearray()
-        position = 0
+        position, was_asked_if_there = 0, False
         while match := _PIECE.match(data, position):
             piece, position = match[0], match.end()
             if piece[0] != IAC or piece[1] == IAC:
-                if not self._in_subnegotiation:
-                    keys += piece if piece[0] != IAC else _KEYS[IAC]
+                piece = piece.replace(b"\xff\xff", b"\xff")
+                if self._subnegotiation is None:
+                    keys += piece
+                else:
+                    self._subnegotiation = (self._subnegotiation + piece)[:_LONGEST_SUBNEGOTIATION]
                 continue
-            self._in_subnegotiation = piece[1] == SB
+            if piece[1] == SE and self._subnegotiation:
+                self._take_report(self._subnegotiation[0], self._subnegotiation[1:])
+            self._subnegotiation = b"" if piece[1] == SB else None
             if len(piece) == 3:
                 answers += self._negotiate(piece[1], piece[2])
-            else:
-                keys += _KEYS.get(piece[1], b"")
+            keys += _KEYS.get(piece[1], b"")
+            was_asked_if_there |= piece[1] == ARE_YOU_THERE
         self._unfinished = data[position:]
-        return bytes(keys), bytes(answers)
+        self._send(bytes(answers))
+        self._terminal.receive(bytes(keys))
+        if was_asked_if_there:
+            self._terminal.notice("[Yes, Empire is here.]")
 
-    def _negotiate(self, verb: int, option: int) -> bytes:
-        about_us = verb in (DO, DONT)
-        enabled, yes, no = (self._ours, WILL, WONT) if about_us else (self._theirs, DO, DONT)
-        wanted = verb in (DO, WILL)
-        if wanted == (option in enabled):
-            return b""  # answering an acknowledgement would start an endless exchange
-        if wanted and (option in (BINARY, SUPPRESS_GO_AHEAD) or (option == ECHO and about_us)):
-            enabled.add(option)
-            return bytes([IAC, yes, option])
-        enabled.discard(option)
-        return bytes([IAC, no, option])
+    def _take_report(self, option: int, report: bytes) -> None:
+        if option == WINDOW_SIZE and len(report) == 4:
+            self._terminal.resize(*struct.unpack(">HH", report))
+        elif option == TERMINAL_TYPE and report.startswith(b"\0"):
+            self._terminal.set_type(report[1:].decode("latin-1"))
+
+    def _negotiate(self, verb: int, number: int) -> bytes:
+        about_us, yes = verb in (DO, DONT), verb in (DO, WILL)
+        option = (self._ours if about_us else self._theirs).get(number)
+        if option is None:
+            return bytes([IAC, WONT if about_us else DONT, number]) if yes else b""
+        was_on, was_wanted = option.is_on, option.is_wanted
+        answer = option.hear(yes)
+        if number == TERMINAL_TYPE and option.is_on and not was_on:
+            answer += _SEND_TERMINAL_TYPE
+        if about_us and number != BINARY and ECHO in self._ours:
+            if was_wanted and not option.is_wanted:
+                # A client that has refused our echo even for a password is not asked again.
+                self._at_password &= not (number == ECHO and self._edits_own_lines)
+                self._edits_own_lines = True
+            elif number == ECHO and option.is_wanted and not was_wanted:
+                self._edits_own_lines = False
+            answer += self._settle_echo()
+        return answer
+
+    def _before_prompt(self, hidden: bool) -> None:
+        self._at_password = hidden
+        if self._edits_own_lines:
+            self._send(self._settle_echo())
+
+    def _settle_echo(self) -> bytes:
+        """A client in line mode shows its own typing, unless we claim the echo and then send none."""
+        echo = self._at_password or not self._edits_own_lines
+        self._terminal.set_echo(echo)
+        return self._ours[ECHO].ask(echo)

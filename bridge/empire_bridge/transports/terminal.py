@@ -6,13 +6,16 @@ that does not read has at most one reply waiting for it.
 
 import asyncio
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from empire_bridge.server.visitors import Gate, Keyboard, Origin, TurnedAway
 from empire_bridge.store.plain_text import prompt_words
 from empire_bridge.transports import framing
+from empire_bridge.transports.modem_watch import ModemWatch
 from empire_bridge.transports.output_queue import OutputQueue, Wire
 from empire_bridge.transports.settings import LineSettings
+from empire_bridge.transports.utf8_check import Utf8Check
 from empire_port.discipline import Discipline, OriginalDiscipline
 from empire_port.events import Interrupt, Line, Pause, Prompt
 
@@ -20,20 +23,38 @@ log = logging.getLogger("empire")
 
 _XON, _XOFF = b"\x11", b"\x13"
 _MOST_TYPED_AHEAD = 16 * 1024  # beyond this the sender is made to wait; nothing is dropped
+_MOST_TYPED_AHEAD_SERIAL = 1024 * 1024  # a serial line is always read, to notice the carrier going
 _KEYS_PER_TURN = 256  # then the other visitors get a turn
 _PASTE_GAP_SECONDS = 0.5  # with no key for this long, a paste is over
 _LINGER_SECONDS = 10  # for a terminal that has stopped reading to take its last words
+_SEQUENCE_SECONDS = 0.4  # the bytes of one key come closer together than this
+_MODEM_HOLD_SECONDS = 0.08  # and those of a modem's message than this, even at 300 baud
+_LARGEST_WINDOW = 999
 _DROPPED = "What you typed ahead has been dropped.\n"
+_PASSWORD_SHOWS = "Warning! Your terminal shows all that you type, even passwords."
+
+_ANSI_TYPES = re.compile(
+    r"ansi|xterm|vt[1-5][0-9][0-9]|vtnt|linux|screen|tmux|rxvt|putty|syncterm|amiga|color|tintin|mudlet"
+)
+_ENCODING_OF_TYPE = {"syncterm": "cp437", "ansi-bbs": "cp437", "pcansi": "cp437", "amiga": "latin-1"}
 
 
 class Terminal:
+    """`columns` and `rows` are 0 while unknown. `ansi` says whether the terminal takes colour codes."""
+
     def __init__(self, wire: Wire, gate: Gate, settings: LineSettings) -> None:
-        self.echo = settings.echo
+        self.columns, self.rows, self.ansi = settings.columns, settings.rows, bool(settings.ansi)
+        self.before_prompt: Callable[[bool], None] | None = None  # is told whether the answer is hidden
+        self._echo, self._guesses_echo = settings.echo, settings.guess_echo
+        self._is_original = settings.discipline == "original"
+        self._owes_warning = settings.echo and not self._is_original
         self._wire = wire
         self._gate = gate
         self._settings = settings
         self._loop = asyncio.get_running_loop()
         self._output = OutputQueue(wire, settings.pace, self._output_has_gone)
+        self._utf8_check: Utf8Check | None = None
+        self._remarks: list[str] = []  # to go above the next reply
         self._set_parity(settings.parity)
         self._visit: Keyboard | None = None
         self._prompt: Prompt | None = None  # None while the game has the last line
@@ -43,21 +64,54 @@ class Terminal:
         self._before_first_line = True
         self._printing = self._read_is_due = self._input_ended = self._visit_ended = self._closed = False
         self._linger: asyncio.TimerHandle | None = None
+        self._is_serial = False
+        self._modem: ModemWatch | None = None
+        self._last_key_at = 0.0
+
+    @property
+    def encoding(self) -> str:
+        return self._discipline.encoding
 
     # From the wire.
 
-    def open(self, origin: Origin, name_hint: bytes = b"") -> None:
+    def open(self, origin: Origin, name_hint: str = "") -> None:
         """Start the visit. The hint can be recalled at the first prompt like an earlier line."""
-        if name_hint:
-            self._discipline.type(name_hint + b"\r")
+        self._is_serial = origin.serial
+        if self._settings.watch_modem:
+            hold = _MODEM_HOLD_SECONDS if origin.serial else 0
+            self._modem = ModemWatch(self._type, self._cut_off, hold, answered=origin.transport == "door")
+        if name_hint := re.sub("[^ -~]", "", name_hint):
+            self._discipline.type(f"{name_hint}\r".encode())
             self._discipline.read()
         try:
             self._visit = self._gate.open(self, origin)
         except TurnedAway as refusal:
             self.show([f"{refusal}\n"], None)
 
+    def resize(self, columns: int, rows: int) -> None:
+        self.columns = min(columns, _LARGEST_WINDOW) or self.columns
+        self.rows = min(rows, _LARGEST_WINDOW) or self.rows
+
+    def set_type(self, name: str) -> None:
+        """Take what can be told from the name that the terminal gives for its type."""
+        if self._settings.ansi is None:
+            self.ansi = bool(_ANSI_TYPES.search(name.lower()))
+        if self._utf8_check and (encoding := _ENCODING_OF_TYPE.get(name.lower())):
+            self._utf8_check = None
+            self._discipline.set_encoding(encoding)
+
+    def set_echo(self, echo: bool) -> None:
+        """Take the protocol's word on whether we echo, or the terminal shows its own typing."""
+        self._echo, self._guesses_echo = echo and self._settings.echo, False
+        if self._must_warn_at(self._prompt):
+            self.notice(_PASSWORD_SHOWS)
+
     def receive(self, data: bytes) -> None:
-        if self._visit_ended and not self._output.stopped:
+        if data:
+            (self._modem.feed if self._modem else self._type)(data)
+
+    def _type(self, data: bytes) -> None:
+        if not data or (self._visit_ended and not self._output.stopped):
             return
         if self._parity == "auto" and self._before_first_line:
             data = self._look_for_parity(data)
@@ -66,15 +120,28 @@ class Terminal:
         if self._settings.xonxoff and (_XON in data or _XOFF in data):
             self._output.stopped = data.rfind(_XOFF) > data.rfind(_XON)
             data = data.translate(None, _XON + _XOFF)
+        if self._guesses_echo and re.search(b"[ -~]", data):
+            # A client that edits and echoes for itself sends nothing before the end of a line.
+            self._guesses_echo = b"\n" in data
+            self._echo = not self._guesses_echo
+        if self._utf8_check:
+            data = self._check_encoding(self._utf8_check, data)
+        if self._loop.time() - self._last_key_at > _SEQUENCE_SECONDS:
+            self._discipline.end_sequence()
+        self._last_key_at = self._loop.time()
         if self._discipline.type(data, printing=self._printing):
             self._stop_printing()
-        if self._discipline.typed_ahead > _MOST_TYPED_AHEAD:
+        if self._discipline.typed_ahead > _MOST_TYPED_AHEAD_SERIAL:
+            self.dismiss("Too much has been typed ahead.")
+        elif self._discipline.typed_ahead > _MOST_TYPED_AHEAD and not self._is_serial:
             self._wire.set_reading(False)
         self._read()
         self._output.flush()
 
     def end_input(self) -> None:
         """No more will be typed. Hang up after the lines that are waiting."""
+        if self._modem:
+            self._modem.release()
         self._input_ended = True
         self._output.stopped = False
         self._output.flush()
@@ -106,6 +173,12 @@ class Terminal:
         if refused and prompt:
             self._loop.call_later(_PASTE_GAP_SECONDS, self._refuse_when_quiet, output, prompt, False)
             return
+        self._prompt = None
+        if self.before_prompt:
+            self.before_prompt(bool(prompt and prompt.hidden))
+        if self._must_warn_at(prompt):
+            self._remarks.append(f"{_PASSWORD_SHOWS}\n")
+        output, self._remarks = [*self._remarks, *output], []
         self._prompt, self._prompt_words, self._printing = prompt, prompt_words(output), True
         if prompt is None:
             self._visit = None
@@ -132,14 +205,19 @@ class Terminal:
         self._output.flush()
         if self._output.queued > self._gate.limits.queued_output:
             log.warning("a terminal was cut off with %d bytes of output unread", self._output.queued)
-            self.hang_up()
-            self._wire.abort()
+            self._cut_off()
+
+    def _must_warn_at(self, prompt: Prompt | None) -> bool:
+        """True just once, at the first password that the terminal itself will show."""
+        is_due = bool(self._owes_warning and prompt and prompt.hidden and not self._echo)
+        self._owes_warning &= not is_due
+        return is_due
 
     def _put_above_prompt(self, text: str) -> None:
         if self._prompt is None:
             self._put([text])
         else:
-            self._put(["\n", text, self._prompt_words], self._discipline.retype() if self.echo else b"")
+            self._put(["\n", text, self._prompt_words], self._discipline.retype() if self._echo else b"")
 
     def _queue(self, data: bytes) -> None:
         table = framing.ADD_PARITY.get(self._parity)
@@ -181,7 +259,7 @@ class Terminal:
         echo, event = self._discipline.read(
             hidden=prompt.hidden, secret=prompt.secret, cancellable=prompt.cancellable, keys=_KEYS_PER_TURN
         )
-        echo = echo if self.echo else b""
+        echo = echo if self._echo else b""
         if self._discipline.typed_ahead <= _MOST_TYPED_AHEAD:
             self._wire.set_reading(True)
         if event is None:
@@ -203,6 +281,15 @@ class Terminal:
     def _is_noise(self, line: str) -> bool:
         return self._before_first_line and self._settings.modem_noise and framing.is_modem_noise(line)
 
+    def _check_encoding(self, check: Utf8Check, data: bytes) -> bytes:
+        data = check.feed(data)
+        if check.found:
+            self._utf8_check = None
+            if check.found != "utf-8":
+                self._discipline.set_encoding(check.found)
+                self._remarks.append(f"Your terminal does not send UTF-8, so {check.found} will be used.\n")
+        return data
+
     def _look_for_parity(self, data: bytes) -> bytes:
         """Return what to type: all of the first line again, if it turns out to have had parity."""
         already_typed = self._first_line
@@ -219,10 +306,16 @@ class Terminal:
     def _set_parity(self, parity: str) -> None:
         self._parity = parity
         encoding = "ascii" if parity in framing.ADD_PARITY else self._settings.encoding
-        kind = OriginalDiscipline if self._settings.discipline == "original" else Discipline
+        kind = OriginalDiscipline if self._is_original else Discipline
         self._discipline = kind(encoding, self._gate.limits.line_length)
+        self._utf8_check = Utf8Check() if encoding == "utf-8" and not self._is_original else None
+        self._remarks = []
 
     # Leaving.
+
+    def _cut_off(self) -> None:
+        self.hang_up()
+        self._wire.abort()
 
     def _leave(self) -> None:
         visit, self._visit, self._prompt = self._visit, None, None
