@@ -10,9 +10,11 @@ The first run installs the locked libraries into .venv, beside this file.
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -39,6 +41,15 @@ def install(extras: str) -> None:
     stamp.write_text(wanted + extras)
 
 
+def become(*arguments: str) -> NoReturn:
+    command = [str(PYTHON), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # On Windows, exec would hand the console back to the shell at once, and would not quote the arguments.
+    signal.signal(signal.SIGINT, lambda *_: None)  # the child gets ^C too
+    sys.exit(subprocess.run(command).returncode)
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Empire needs Python 3.11 or later.")
@@ -46,9 +57,9 @@ def main(arguments: list[str]) -> None:
     install("[dev]" if task in ("test", "setup") else "")
     if task == "test":
         os.chdir(ROOT)
-        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", "-q", "--numprocesses=auto", *arguments[1:]])
+        become("-m", "pytest", "-q", "--numprocesses=auto", *arguments[1:])
     elif task != "setup":
-        os.execv(PYTHON, [str(PYTHON), "-m", "empire_bridge", *arguments])
+        become("-m", "empire_bridge", *arguments)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,18 @@
 """Running a script in a process of its own, without ever waiting long for it."""
 
 import json
-import os
-import selectors
-import signal
+import queue
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Generator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from empire_bridge.scripting.sources import Source, module_text, support_text
 from empire_bridge.store import NotSaved
+from empire_bridge.system.processes import OWN_GROUP, STOPPED_BY_LIMITS
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import PUNCTUATION
 from empire_port.discipline import printable
@@ -100,49 +99,45 @@ def _describe(message: dict[str, Any], source: Source, budget: Budget) -> str:
 
 
 class _Worker:
+    """A thread does the waiting, since Windows cannot poll a pipe."""
+
     def __init__(self) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "empire_bridge.scripting.worker"],
-            bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # a player's ^C is not for it
+            **OWN_GROUP,
         )
-        assert self._process.stdin and self._process.stdout
-        self._pipes = self._process.stdin, self._process.stdout
-        self._selector = selectors.DefaultSelector()
-        self._selector.register(self._process.stdout, selectors.EVENT_READ)
-        os.set_blocking(self._process.stdin.fileno(), False)
+        self._messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._carry, daemon=True).start()
 
     def exchange(self, **message: Any) -> Paced[dict[str, Any]]:
-        to_worker, from_worker = (pipe.fileno() for pipe in self._pipes)
-        unsent, received = json.dumps(message).encode() + b"\n", bytearray()
-        while b"\n" not in received:
+        self._messages.put(json.dumps(message).encode() + b"\n")
+        while True:
             try:
-                unsent = unsent[os.write(to_worker, unsent) :] if unsent else b""
-            except BlockingIOError:
-                pass
-            except BrokenPipeError:  # its last words may still be there to read
-                unsent = b""
-            if not self._selector.select(_PAUSE_SECONDS):
+                line = self._answers.get(timeout=_PAUSE_SECONDS)
+            except queue.Empty:
                 yield
-            elif data := os.read(from_worker, 1 << 16):
-                received += data
             else:
-                return self._died()
-        answer: dict[str, Any] = json.loads(received.partition(b"\n")[0])
-        return answer
+                return json.loads(line) if line.endswith(b"\n") else self._died()
+
+    def _carry(self) -> None:
+        with suppress(OSError), self._process as process:  # which closes the pipes, and waits for the end
+            assert process.stdin and process.stdout
+            while message := self._messages.get():
+                with suppress(OSError):  # its last words may still be there to read
+                    process.stdin.write(message)
+                    process.stdin.flush()
+                self._answers.put(process.stdout.readline())
 
     def _died(self) -> dict[str, Any]:
         status = self._process.wait()
-        if -status in (signal.SIGXCPU, signal.SIGKILL):
+        if status in STOPPED_BY_LIMITS:
             return {"stopped": "error", "problem": "stopped by the system, for want of time or memory"}
         return {"stopped": "error", "problem": f"its Lua process ended unexpectedly (status {status})"}
 
     def close(self) -> None:
         self._process.kill()
-        threading.Thread(target=self._process.wait, daemon=True).start()  # a large one is slow to die
-        self._selector.close()
-        for pipe in self._pipes:
-            pipe.close()
+        self._messages.put(b"")

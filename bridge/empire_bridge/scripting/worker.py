@@ -3,14 +3,14 @@
 import json
 import math
 import os
-import resource
 import sys
 import threading
 import time
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from lupa import lua54
+
+from empire_bridge.system.processes import confine
 
 LONGEST_MESSAGE = 1 << 20
 _DEEPEST_TABLE = 20
@@ -164,24 +164,11 @@ def _encoded(value: Any) -> Any:
     return value
 
 
-def _confine(job: dict[str, Any]) -> None:
-    """The system's own limits, in case Lua's or ours should fail."""
-    os.nice(5)
-    for kind, most in (
-        (resource.RLIMIT_CPU, math.ceil(job["seconds"]) + 3),
-        (resource.RLIMIT_AS, job["memory"] + _ROOM_FOR_PYTHON),
-        (resource.RLIMIT_CORE, 0),
-        (resource.RLIMIT_FSIZE, 0),
-        (resource.RLIMIT_NOFILE, 0),
-    ):
-        with suppress(ValueError, OSError):  # it is lower already, or this system has no such limit
-            resource.setrlimit(kind, (most, most))
-
-
 def main() -> None:
     job = json.loads(sys.stdin.buffer.readline())
     host = _Host(job)
-    _confine(job)
+    # The system's own limits, in case Lua's or ours should fail.
+    confine(math.ceil(job["seconds"]) + 3, job["memory"] + _ROOM_FOR_PYTHON)
     host.run()
 
 
