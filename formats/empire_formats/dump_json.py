@@ -1,6 +1,7 @@
 """Dumps as a JSON document."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from empire_formats.dump import DEITY_LINE, PLAYER_LINE, Dump, DumpSector
@@ -11,9 +12,8 @@ from empire_formats.json_values import (
     Number,
     Shape,
     Time,
-    Wrong,
-    check_version,
     inside,
+    numbering_rows,
     reporting_places,
     take_list,
     take_object,
@@ -51,28 +51,23 @@ def dumps_to_json(dumps: Iterable[Dump]) -> dict[str, Any]:
 
 
 def dumps_from_json(document: Any, label: str) -> list[Dump]:
-    check_version(document, label, VERSION)
+    """The outline of the document has been checked against the schema."""
     dumps = []
     with reporting_places(label):
-        take_object(document, ("format", "version", "dumps"), ("$schema",))
-        with inside("dumps"):
-            for number, value in enumerate(take_list(document["dumps"])):
-                with inside(number):
-                    dumps.append(_take_dump(take_object(value, ("time", "sectors"))))
+        for number, value in enumerate(document["dumps"]):
+            with inside("dumps", number):
+                dumps.append(_take_dump(take_object(value, ("time", "sectors"))))
     return dumps
 
 
 def _take_dump(value: dict[str, Any]) -> Dump:
-    time: list[int] = []
     with inside("time"):
-        Time().take(value["time"], time)
-    dump = Dump(time[0])
-    for number, sector in enumerate(take_list(value["sectors"])):
-        with inside("sectors", number):
-            if not isinstance(sector, dict):
-                raise Wrong("an object", sector)
-            stored: list[int] = []
-            shape = DEITY_SECTOR if "owner" in sector else PLAYER_SECTOR
-            shape.take(sector, stored)
-            dump.sectors.append(dict(zip(shape.members, stored, strict=True)))
+        dump = Dump(Time().take_one(value["time"]))
+    for is_deitys, run in groupby(
+        take_list(value["sectors"]), lambda each: type(each) is dict and "owner" in each
+    ):
+        shape = DEITY_SECTOR if is_deitys else PLAYER_SECTOR
+        with inside("sectors"), numbering_rows(len(dump.sectors)):
+            rows = zip(*shape.take(list(run)), strict=True)
+        dump.sectors += [dict(zip(shape.members, row, strict=True)) for row in rows]
     return dump

@@ -51,7 +51,7 @@ class SaveLayout:
         record_type, data = self.record_type(file_name), files.get(file_name, b"")
         assert record_type is not None
         size = record_type.codec.size
-        with _collector_paused():
+        with collector_paused():
             return [record_type.codec.decode(data, offset) for offset in range(0, len(data) - size + 1, size)]
 
     def read_world(self, files: Files) -> Any:
@@ -59,7 +59,7 @@ class SaveLayout:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Records hold no cycles, and looking for some takes longer than making the records of a large world."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -8,7 +8,8 @@ from empire_formats.containers import DamagedMember, Listing, Member, open_neste
 from empire_formats.destination import is_plain_name
 from empire_formats.editions import COUNTERS, detect_edition, split_numbered
 from empire_formats.errors import EmpireError
-from empire_formats.limits import MAX_FILE_BYTES, MAX_GAME_BYTES, check_size
+from empire_formats.langston_1980.folder import is_data_folder
+from empire_formats.limits import check_game_size
 from empire_formats.typed_text import decode_typed
 
 _Folder = tuple[str, ...]
@@ -51,16 +52,15 @@ def find_game(listing: Listing, wanted: str | None = None) -> FoundGame:
     members = _members_of(folder, listing, found)
     if names.PATHS in members:
         _follow_paths(members, folder, listing, found)
-    for member in members.values():
-        check_size(f"{listing.label}: {member}", member.size, MAX_FILE_BYTES)
-    check_size(f"the game in {listing.label}", sum(each.size for each in members.values()), MAX_GAME_BYTES)
+    check_game_size({str(each): each.size for each in members.values()}, listing.label)
     for name, member in sorted(members.items()):
         try:
             found.files[name] = member.read()
         except DamagedMember as damage:
             found.files[name], found.holes[name] = damage.data, damage.holes
             found.damage.append(str(damage))
-    _restore_empty_files(found)
+    if not is_data_folder(found.files):
+        _restore_empty_files(found)
     return found
 
 
@@ -85,7 +85,8 @@ def _game_folders(listing: Listing) -> list[_Folder]:
         for member in lists:
             path = _read_paths(member).get(names.WORLD, "")
             claimed |= {world.path for world in _resolve(path, member.path[:-1], worlds)}
-    return sorted({member.path[:-1] for member in worlds + lists if member.path not in claimed})
+    langstons = [member for member in members if is_data_folder([member.name])]
+    return sorted({member.path[:-1] for member in worlds + lists + langstons if member.path not in claimed})
 
 
 def _no_game(listing: Listing) -> EmpireError:

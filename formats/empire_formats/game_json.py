@@ -2,14 +2,13 @@
 
 import base64
 import re
-from collections.abc import Callable
-from itertools import accumulate
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from itertools import accumulate, count
+from typing import Any
 
 from empire_formats import names
 from empire_formats.destination import is_plain_name
 from empire_formats.editions import (
-    EDITIONS,
     Files,
     SaveLayout,
     live_end,
@@ -21,17 +20,18 @@ from empire_formats.finding import usual_name
 from empire_formats.json_text import OneLine
 from empire_formats.json_values import (
     Wrong,
-    check_version,
     inside,
+    numbering_rows,
     record_json,
-    reporting_places,
     take_hex,
     take_latin_1,
-    take_list,
     take_object,
 )
-from empire_formats.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_GAME_BYTES, check_count, check_size
+from empire_formats.limits import MAX_FILE_BYTES
 from empire_formats.records import TELEGRAM_MAX, PowerEntry, PowerHead, TelegramHead
+from empire_formats.telegrams import moved_offsets
+
+Labels = tuple[str, Iterable[Any]]  # the key, and its value in each record
 
 FORMAT = "empire-game"
 VERSION = 1
@@ -46,28 +46,17 @@ TABLES = {
 }
 # Each section's keys are the endings of the names of its files.
 _NUMBERED = {"news": "news", "propaganda": "prop", "telegrams": "telegrams"}
-_OPTIONAL = ("$schema", "settings", "world", *TABLES, "power", *_NUMBERED, "files")
 _NOT_TEXT = re.compile(rb"[\0-\x06]")
 
 
-class JsonGame(NamedTuple):
-    files: dict[str, bytes]
-    edition: SaveLayout
-    settings: Any
-
-
-def game_to_json(files: Files, edition: SaveLayout, settings: dict[str, Any] | None = None) -> dict[str, Any]:
-    """A file that is not whole records goes under "files" as it is, like those that are not known."""
-    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, "layout": edition.name}
-    if settings is not None:
-        document["settings"] = settings
+def game_to_json(files: Files, edition: SaveLayout) -> dict[str, Any]:
+    """The sections that hold files. One that is not whole records goes under "files", like any not known."""
+    document: dict[str, Any] = {}
     left = dict(files)
     document["world"] = record_json(edition.world).show(left.pop(names.WORLD))
     for key, name in TABLES.items():
-        if name in left and (shown := _show_records(left[name], edition.record_type(name))) is not None:
-            labelled = OneLine if key != "countries" else dict
-            label = _labeller(key, document["world"]["columns"])
-            document[key] = [labelled(label(number), **each) for number, each in enumerate(shown)]
+        if name in left and (shown := show_records(left[name], edition.record_type(name))) is not None:
+            document[key] = labelled(key, shown, labels(key, document["world"]["columns"]))
             del left[name]
     if power := _show_power(left.get(names.POWER, b"")):
         document["power"] = power
@@ -78,18 +67,22 @@ def game_to_json(files: Files, edition: SaveLayout, settings: dict[str, Any] | N
             if (content := _show_numbered(files, edition, name)) is not None:
                 document[key][name.partition(".")[2]] = content
                 del left[name]
-    document["files"] = {name: _show_other(left[name]) for name in sorted(left)}
-    return document
+    return document | {"files": show_files(left)}
 
 
-def _labeller(key: str, columns: int) -> Callable[[int], dict[str, Any]]:
+def labels(key: str, columns: int) -> Labels:
     """A record's place is written into it for the reader's sake."""
     if key == "sectors":
-        return lambda number: {"at": "{},{}".format(*divmod(number, columns or 1))}
-    return lambda number: {"number": number}
+        return "at", (f"{row},{column}" for row in count() for column in range(columns or 1))
+    return "number", count()
 
 
-def _show_records(data: bytes, record_type: Any) -> list[OneLine] | None:
+def labelled(key: str, records: list[OneLine], places: Labels) -> list[dict[str, Any]]:
+    kind = dict if key == "countries" else OneLine
+    return [kind({places[0]: place}, **each) for each, place in zip(records, places[1], strict=False)]
+
+
+def show_records(data: bytes, record_type: Any) -> list[OneLine] | None:
     shape = record_json(record_type)
     if len(data) % shape.size:
         return None
@@ -98,7 +91,7 @@ def _show_records(data: bytes, record_type: Any) -> list[OneLine] | None:
 
 def _show_power(data: bytes) -> dict[str, Any] | None:
     size = PowerHead.codec.size
-    entries = _show_records(data[size:], PowerEntry)
+    entries = show_records(data[size:], PowerEntry)
     if len(data) < size or entries is None:
         return None
     return record_json(PowerHead).show(data[:size]) | {"entries": entries}
@@ -107,7 +100,7 @@ def _show_power(data: bytes) -> dict[str, Any] | None:
 def _show_numbered(files: Files, edition: SaveLayout, name: str) -> Any:
     data, kind = files[name], split_numbered(name)[0]
     if kind == "news":
-        return _show_records(data, edition.news)
+        return show_records(data, edition.news)
     end = live_end(files, edition, name)
     spans = list(telegram_spans(data, end))
     if sum(map(len, spans)) != end:
@@ -127,6 +120,10 @@ def _show_telegram(data: bytes) -> OneLine:
     return shown
 
 
+def show_files(files: Files) -> dict[str, Any]:
+    return {name: _show_other(files[name]) for name in sorted(files)}
+
+
 def _show_other(data: bytes) -> dict[str, Any]:
     # Short lines would count against the limit on values, so a long text is not split either.
     if _NOT_TEXT.search(data) or len(data) > MAX_FILE_BYTES // 4:
@@ -134,36 +131,23 @@ def _show_other(data: bytes) -> dict[str, Any]:
     return {"lines": re.findall(r"[^\n]*\n|[^\n]+", data.decode("latin-1"))}
 
 
-def game_from_json(document: Any, label: str) -> JsonGame:
-    """The files that a document describes. It is used up in the process."""
-    check_version(document, label, VERSION)
-    with reporting_places(label):
-        take_object(document, ("format", "version", "layout", "world"), _OPTIONAL)
-        if not isinstance(document["layout"], str) or document["layout"] not in EDITIONS:
-            raise Wrong(" or ".join(EDITIONS), document["layout"]).within("layout")
-        edition = EDITIONS[document["layout"]]
-        files = _take_tables(document, edition)
-        for key, kind in _NUMBERED.items():
-            for ending, content in _section(document, key, label).items():
-                with inside(key, ending):
-                    _take_numbered(files, edition, f"{kind}.{ending}", content)
-        for name, content in _section(document, "files", label).items():
-            with inside("files", name):
-                if not is_plain_name(name) or usual_name(name) in files:
-                    raise Wrong("a plain file name that is not used twice", name)
-                files[usual_name(name)] = _take_other(content)
-    for name, data in files.items():
-        check_size(f"{label}: {name}", len(data), MAX_FILE_BYTES)
-    check_size(f"the game in {label}", sum(map(len, files.values())), MAX_GAME_BYTES)
-    return JsonGame(files, edition, document.get("settings"))
+def game_from_json(document: Any, edition: SaveLayout) -> dict[str, bytes]:
+    """The files of a document whose outline fits the schema. It is used up in the process. Raises Wrong."""
+    files = _take_tables(document, edition)
+    for key, kind in _NUMBERED.items():
+        for ending, content in document.get(key, {}).items():
+            with inside(key, ending):
+                _take_numbered(files, edition, f"{kind}.{ending}", content)
+    return with_other_files(files, document)
 
 
-def _section(document: dict[str, Any], key: str, label: str) -> dict[str, Any]:
-    section = document.get(key, {})
-    if not isinstance(section, dict):
-        raise Wrong("an object", section).within(key)
-    check_count(label, len(section), MAX_ENTRIES, "files")
-    return section
+def with_other_files(files: dict[str, bytes], document: Any) -> dict[str, bytes]:
+    for name, content in document.get("files", {}).items():
+        with inside("files", name):
+            if not is_plain_name(name) or usual_name(name) in files:
+                raise Wrong("a plain file name that is not used twice", name)
+            files[usual_name(name)] = _take_other(content)
+    return files
 
 
 def _take_tables(document: dict[str, Any], edition: SaveLayout) -> dict[str, bytes]:
@@ -172,42 +156,32 @@ def _take_tables(document: dict[str, Any], edition: SaveLayout) -> dict[str, byt
     for key, name in TABLES.items():
         if key in document:
             with inside(key):
-                label = _labeller(key, edition.read_world(files).columns)
-                files[name] = _take_records(document[key], edition.record_type(name), label)
+                label = labels(key, edition.read_world(files).columns)
+                files[name] = take_records(document[key], edition.record_type(name), label)
     if "power" in document:
         with inside("power"):
-            power = take_object(document["power"], ("time", "count", "entries"))
+            power = document["power"]
             with inside("entries"):
-                entries = _take_records(power.pop("entries"), PowerEntry)
+                entries = take_records(power.pop("entries"), PowerEntry)
             files[names.POWER] = record_json(PowerHead).take(power) + entries
     return files
 
 
-def _take_records(
-    values: Any, record_type: Any, label: Callable[[int], dict[str, Any]] | None = None
-) -> bytes:
-    shape, records = record_json(record_type), []
-    for number, value in enumerate(take_list(values)):
-        try:
-            for key, place in label(number).items() if label and isinstance(value, dict) else ():
-                if (given := value.pop(key, place)) != place:
-                    raise Wrong(f"{place}, its place in the list", given).within(key)
-            records.append(shape.take(value))
-        except Wrong as wrong:
-            raise wrong.within(number) from None
-    return b"".join(records)
+def take_records(values: list[Any], record_type: Any, places: Labels = ("", ())) -> bytes:
+    for number, (value, place) in enumerate(zip(values, places[1], strict=False)):
+        if type(value) is dict and (given := value.pop(places[0], place)) != place:
+            raise Wrong(f"{place}, its place in the list", given).within(places[0]).within(number)
+    with numbering_rows():
+        return b"".join(record_json(record_type).take_all(values))
 
 
 def _take_numbered(files: dict[str, bytes], edition: SaveLayout, name: str, content: Any) -> None:
     kind, country = split_numbered(name)
-    if not kind:
-        raise Wrong("a key that is a day's number, or a country's two digits", name.partition(".")[2])
     if kind == "news":
-        files[name] = _take_records(content, edition.news)
+        files[name] = take_records(content, edition.news)
     elif kind == "prop":
         files[name] = b"".join(_take_telegrams(content))
     else:
-        take_object(content, ("messages",), ("dead",))
         with inside("messages"):
             telegrams = _take_telegrams(content["messages"])
         with inside("dead"):
@@ -217,7 +191,7 @@ def _take_numbered(files: dict[str, bytes], edition: SaveLayout, name: str, cont
 
 def _take_telegrams(values: Any) -> list[bytes]:
     telegrams = []
-    for number, value in enumerate(take_list(values)):
+    for number, value in enumerate(values):
         with inside(number):
             take_object(value, ("recipient", "sender", "time", "text"), ("last_byte",))
             with inside("text"):
@@ -236,17 +210,16 @@ def _follow_edited_telegrams(
         span_of(edition.country, field, country * edition.country.codec.size)
         for field in ("telegrams_seen", "telegrams_end")
     )
-    if len(data) >= end.stop and int.from_bytes(data[end]) != starts[-1]:
-        had_seen = starts[-1] if data[seen] == data[end] else int.from_bytes(data[seen])
-        data[seen] = max(start for start in starts if start <= had_seen).to_bytes(4)
-        data[end] = starts[-1].to_bytes(4)
+    if len(data) >= end.stop:
+        offsets = moved_offsets(int.from_bytes(data[seen]), int.from_bytes(data[end]), starts)
+        data[seen], data[end] = (offset.to_bytes(4) for offset in offsets)
         files[names.COUNTRIES] = bytes(data)
 
 
 def _take_other(content: Any) -> bytes:
-    if "base64" not in take_object(content, (), ("base64", "lines")):
-        return b"".join(map(take_latin_1, take_list(take_object(content, ("lines",))["lines"])))
+    if "lines" in content:
+        return b"".join(map(take_latin_1, content["lines"]))
     try:
-        return base64.b64decode(take_object(content, ("base64",))["base64"], validate=True)
-    except (TypeError, ValueError):
+        return base64.b64decode(content["base64"], validate=True)
+    except ValueError:
         raise Wrong("base64", content["base64"]) from None

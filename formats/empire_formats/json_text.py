@@ -6,7 +6,15 @@ from collections import Counter
 from typing import Any
 
 from empire_formats.errors import EmpireError
-from empire_formats.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_WORLD_SIDE, check_count
+from empire_formats.limits import (
+    MAX_JSON_BYTES,
+    MAX_JSON_CONTAINERS,
+    MAX_JSON_KEYS,
+    MAX_JSON_VALUES,
+    MAX_WORLD_SIDE,
+    check_count,
+    check_size,
+)
 from empire_formats.typed_text import decode_typed
 
 _START_OF_JSON = re.compile(rb'\A[\s\xbb\xbf\xef\xfe\xff]*\{\s*"|"format"\s*:\s*"empire-')
@@ -21,11 +29,17 @@ def looks_like_json(head: bytes) -> bool:
     return _START_OF_JSON.search(head.replace(b"\0", b"")) is not None
 
 
-def parse_json(data: bytes, label: str) -> Any:
-    # Each value costs far more memory than text, so they are counted before any is built.
+def check_json_limits(data: bytes, label: str) -> None:
+    """Each value costs far more memory than its text, so they are counted before any is built."""
+    check_size(label, len(data), MAX_JSON_BYTES)
     check_count(label, data.count(b","), MAX_JSON_VALUES, "values")
+    check_count(label, data.count(b'":'), MAX_JSON_KEYS, "keys")
     check_count(label, data.count(b"[") + data.count(b"{"), MAX_JSON_CONTAINERS, "lists and objects")
     check_count(label, data.count(b'"bundles":'), MAX_WORLD_SIDE**2, "sectors")
+
+
+def parse_json(data: bytes, label: str) -> Any:
+    check_json_limits(data, label)
     try:
         return json.loads(decode_typed(data, label), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:

@@ -1,14 +1,20 @@
-"""Records as JSON values. A layout's shape shows them, takes them back and gives their schema."""
+"""Records as JSON values. A layout's shape shows them, takes them back and gives their schema.
+
+Shapes check the values that they take, a column at a time: jsonschema would need a minute for a large world.
+"""
 
 import json
 import re
 import struct
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from difflib import get_close_matches
+from itertools import chain, islice
+from operator import itemgetter
+from types import NoneType
 from typing import Any
 
 from construct import Array, FormatField, Renamed, Struct
@@ -18,22 +24,32 @@ from empire_formats.codec import Record
 from empire_formats.editions import fields_of, once_per_type, padding_of
 from empire_formats.errors import EmpireError
 from empire_formats.fields import Code, Text
+from empire_formats.langston_1980.fields import PdpFloat, PdpInteger, RawText
 from empire_formats.times import TIME_FIELDS
 
 Schema = dict[str, Any]
+Column = Sequence[Any]  # one member of each of a list of records
 
 HEX: Schema = {"type": "string", "pattern": "^([0-9a-fA-F]{2})*$"}
 LATIN_1: Schema = {"type": "string", "pattern": "^[\\u0000-\\u00ff]*$"}
-_MOMENT = "^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}$"
+_BATCH = 256  # records whose columns stay in the processor's cache
+_MOMENT = re.compile("^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}$")
 
 
 class Wrong(Exception):
     """A value that does not fit. Its place is filled in on the way out."""
 
     def __init__(self, expected: str, found: Any) -> None:
-        shown = json.dumps(found)
+        shown = "".join(islice(json.JSONEncoder().iterencode(found), 60))
         super().__init__(f"expected {expected}, found {shown if len(shown) < 60 else shown[:56] + ' ...'}")
         self.place = ""
+        self.row = 0  # in the column that a shape was given
+
+    @classmethod
+    def saying(cls, message: str) -> "Wrong":
+        wrong = cls("", None)
+        wrong.args = (message if len(message) < 160 else f"{message[:60]} ... {message[-90:]}",)
+        return wrong
 
     def within(self, key: str | int) -> "Wrong":
         self.place = (f"[{key}]" if isinstance(key, int) else f".{key}") + self.place
@@ -66,6 +82,14 @@ def inside(*keys: str | int) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def numbering_rows(first: int = 0) -> Iterator[None]:
+    try:
+        yield
+    except Wrong as wrong:
+        raise wrong.within(first + wrong.row) from None
+
+
 def take_object(value: Any, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Wrong("an object", value)
@@ -75,7 +99,7 @@ def take_object(value: Any, required: Collection[str], optional: Collection[str]
             raise Wrong(f'a known key, such as "{close[0]}"' if close else "a known key", key)
     for key in required:
         if key not in value:
-            raise Wrong(f'the key "{key}"', list(value))
+            raise Wrong(f'the key "{key}"', list(islice(value, 60)))
     return value
 
 
@@ -119,14 +143,41 @@ class Shape(ABC):
         """The JSON for the next stored values."""
 
     @abstractmethod
-    def take(self, value: Any, stored: list[Any]) -> None:
-        """Append the stored values for this JSON, or raise Wrong."""
+    def take(self, values: Column) -> list[Column]:
+        """A column for each stored value. Raises Wrong."""
 
     @abstractmethod
     def schema(self) -> Schema: ...
 
 
-class Number(Shape):
+class Single(Shape):
+    """One stored value."""
+
+    @abstractmethod
+    def take_one(self, value: Any) -> Any: ...
+
+    def take(self, values: Column) -> list[Column]:
+        # Each distinct value is checked once. A set would confuse True and 1.0 with 1.
+        if set(map(type, values)) <= {int, str, NoneType}:
+            with suppress(Wrong):
+                stored = {value: self.take_one(value) for value in set(values)}
+                is_same = all(value is each for value, each in stored.items())
+                return [values if is_same else list(map(stored.get, values))]
+        return [_each(self.take_one, values)]
+
+
+def _each(take: Callable[[Any], Any], values: Column) -> list[Any]:
+    taken: list[Any] = []
+    try:
+        for value in values:
+            taken.append(take(value))
+    except Wrong as wrong:
+        wrong.row = len(taken)
+        raise
+    return taken
+
+
+class Number(Single):
     def __init__(self, lowest: int, highest: int, expected: str = "") -> None:
         self._lowest, self._highest = lowest, highest
         self._expected = expected or f"a whole number from {lowest} to {highest}"
@@ -134,11 +185,11 @@ class Number(Shape):
     def show(self, stored: Iterator[Any]) -> Any:
         return next(stored)
 
-    def take(self, value: Any, stored: list[Any]) -> None:
+    def take_one(self, value: Any) -> Any:
         whole = type(value) is int or (type(value) is float and value.is_integer())
         if not whole or not self._lowest <= value <= self._highest:
             raise Wrong(self._expected, value)
-        stored.append(int(value))
+        return int(value)
 
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": self._lowest, "maximum": self._highest}
@@ -152,17 +203,16 @@ class Time(Number):
         seconds = next(stored)
         return clock.to_datetime(seconds).isoformat() if seconds else None
 
-    def take(self, value: Any, stored: list[Any]) -> None:
+    def take_one(self, value: Any) -> Any:
         try:
-            if isinstance(value, str) and re.match(_MOMENT, value):
-                super().take(clock.from_datetime(datetime.fromisoformat(value)), stored)
-            else:
-                super().take(0 if value is None else value, stored)
+            if isinstance(value, str) and _MOMENT.match(value):
+                return super().take_one(clock.from_datetime(datetime.fromisoformat(value)))
+            return super().take_one(0 if value is None else value)
         except (ValueError, Wrong):
             raise Wrong(self._expected, value) from None
 
     def schema(self) -> Schema:
-        return super().schema() | {"type": ["string", "null", "integer"], "pattern": _MOMENT}
+        return super().schema() | {"type": ["string", "null", "integer"], "pattern": _MOMENT.pattern}
 
 
 class Choice(Number):
@@ -176,31 +226,78 @@ class Choice(Number):
         code = next(stored)
         return self._choices[code] if code < len(self._choices) else code
 
-    def take(self, value: Any, stored: list[Any]) -> None:
+    def take_one(self, value: Any) -> Any:
         name = value.strip().lower() if isinstance(value, str) else value
         if type(name) is type(self._choices[0]) and name in self._choices:
-            stored.append(self._choices.index(name))
-        else:
-            super().take(value, stored)
+            return self._choices.index(name)
+        return super().take_one(value)
 
     def schema(self) -> Schema:
         return {"anyOf": [{"enum": self._choices}, super().schema()]}
 
 
-class _String(Shape):
+class _String(Single):
     def __init__(self, size: int) -> None:
         self._size = size
 
     def show(self, stored: Iterator[Any]) -> Any:
         return next(stored).partition(b"\0")[0].decode("latin-1")
 
-    def take(self, value: Any, stored: list[Any]) -> None:
-        stored.append(take_latin_1(value, self._size))
-        if "\0" in value:
+    def take_one(self, value: Any) -> Any:
+        stored = take_latin_1(value, self._size)
+        if b"\0" in stored:
             raise Wrong("text with no NUL in it", value)
+        return stored
 
     def schema(self) -> Schema:
         return {"type": "string", "maxLength": self._size, "pattern": "^[\\u0001-\\u00ff]*$"}
+
+
+class _RawString(_String):
+    """With whatever follows its NUL."""
+
+    def show(self, stored: Iterator[Any]) -> Any:
+        return next(stored).rstrip(b"\0").decode("latin-1")
+
+    def take_one(self, value: Any) -> Any:
+        return take_latin_1(value, self._size)
+
+    def schema(self) -> Schema:
+        return LATIN_1 | {"maxLength": self._size}
+
+
+class _PdpNumber(Number):
+    def __init__(self, declared: PdpInteger) -> None:
+        super().__init__(*_bounds(declared.size, declared.signed))
+        self._declared = declared
+
+    def show(self, stored: Iterator[Any]) -> Any:
+        return self._declared.to_value(next(stored))
+
+    def take_one(self, value: Any) -> Any:
+        return self._declared.to_stored(super().take_one(value))
+
+
+class _PdpReal(Single):
+    """A zero may have stray bits, and is then shown as its bytes."""
+
+    _BYTES = re.compile("^[0-9a-fA-F]{8}$")
+    _LARGEST = 2.0**127
+
+    def show(self, stored: Iterator[Any]) -> Any:
+        data = next(stored)
+        return PdpFloat().to_value(data) or (data.hex() if any(data) else 0.0)
+
+    def take_one(self, value: Any) -> Any:
+        if isinstance(value, str) and self._BYTES.match(value):
+            return bytes.fromhex(value)
+        if type(value) not in (int, float) or not abs(value) < self._LARGEST:
+            raise Wrong("a number smaller than 1.7e38", value)
+        return PdpFloat().to_stored(value)
+
+    def schema(self) -> Schema:
+        bounds = {"exclusiveMinimum": -self._LARGEST, "exclusiveMaximum": self._LARGEST}
+        return {"type": ["number", "string"], "pattern": self._BYTES.pattern, **bounds}
 
 
 class Several(Shape):
@@ -210,14 +307,19 @@ class Several(Shape):
     def show(self, stored: Iterator[Any]) -> Any:
         return [self._item.show(stored) for _ in range(self._count)]
 
-    def take(self, value: Any, stored: list[Any]) -> None:
+    def take(self, values: Column) -> list[Column]:
+        if not (set(map(type, values)) <= {list} and set(map(len, values)) <= {self._count}):
+            _each(self._check, values)
+        try:
+            columns = self._item.take(list(chain.from_iterable(values)))
+        except Wrong as wrong:
+            wrong.row, index = divmod(wrong.row, self._count)
+            raise wrong.within(index) from None
+        return [column[index :: self._count] for index in range(self._count) for column in columns]
+
+    def _check(self, value: Any) -> None:
         if not isinstance(value, list) or len(value) != self._count:
             raise Wrong(f"a list of {self._count}", value)
-        for index, item in enumerate(value):
-            try:
-                self._item.take(item, stored)
-            except Wrong as wrong:
-                raise wrong.within(index) from None
 
     def schema(self) -> Schema:
         return {
@@ -235,17 +337,27 @@ class Members(Shape):
     def show(self, stored: Iterator[Any]) -> Any:
         return {name: shape.show(stored) for name, shape in self.members.items()}
 
-    def take(self, value: Any, stored: list[Any]) -> None:
-        if not isinstance(value, dict) or value.keys() != self.members.keys():
-            take_object(value, self.members)
-        for name, shape in self.members.items():
-            try:
-                shape.take(value[name], stored)
-            except Wrong as wrong:
-                raise wrong.within(name) from None
+    def take(self, values: Column) -> list[Column]:
+        try:
+            rows = list(map(itemgetter(*self.members), values))
+        except (KeyError, TypeError):
+            rows = []
+        if len(rows) < len(values) or not set(map(len, values)) <= {len(self.members)}:
+            _each(lambda value: take_object(value, self.members), values)
+        columns: list[Column] = []
+        by_member = zip(*rows, strict=True) if len(self.members) > 1 else [rows]
+        for (name, shape), column in zip(self.members.items(), by_member, strict=False):
+            with inside(name):
+                columns += shape.take(column)
+        return columns
 
     def schema(self) -> Schema:
         return object_schema({name: shape.schema() for name, shape in self.members.items()})
+
+
+def _bounds(size: int, signed: bool) -> tuple[int, int]:
+    span = 1 << 8 * size
+    return (-span // 2, span // 2 - 1) if signed else (0, span - 1)
 
 
 def _shape(declared: Any, name: str = "") -> Shape:
@@ -256,13 +368,17 @@ def _shape(declared: Any, name: str = "") -> Shape:
         return Several(_shape(declared.subcon), declared.count)
     if isinstance(declared, Text):
         return _String(declared.size)
+    if isinstance(declared, RawText):
+        return _RawString(declared.size)
+    if isinstance(declared, PdpInteger):
+        return _PdpNumber(declared)
+    if isinstance(declared, PdpFloat):
+        return _PdpReal()
     if isinstance(declared, Code):
         return Choice([code.name.lower() for code in declared.enumeration])
     if not isinstance(declared, FormatField):
         return Choice([False, True])
-    span = 1 << 8 * declared.length
-    lowest = -span // 2 if declared.fmtstr[1].islower() else 0
-    return Time() if name in TIME_FIELDS else Number(lowest, lowest + span - 1)
+    return Time() if name in TIME_FIELDS else Number(*_bounds(declared.length, declared.fmtstr[1].islower()))
 
 
 class RecordJson:
@@ -274,6 +390,7 @@ class RecordJson:
         self._padding = [range(offset, offset + 1) for offset in padding_of(record_type)]
         fields = fields_of(record_type).values()
         self._texts = [field for field in fields if isinstance(field.declared, Text)]
+        self._has_spare = "spare" not in record_type.__annotations__  # unless a field has that name
         # Unlike the codec's, this packer keeps the exact byte of each flag.
         codes = {field.offset: field.format.replace("?", "B") for field in fields}
         codes |= dict.fromkeys(padding_of(record_type), "x")
@@ -289,12 +406,27 @@ class RecordJson:
         return shown
 
     def take(self, value: Any) -> bytes:
-        if not isinstance(value, dict):
-            raise Wrong("an object", value)
-        spare = value.pop("spare", {})
-        stored: list[Any] = []
-        self._shape.take(value, stored)
-        data = bytearray(self._packer.pack(*stored))
+        return self.take_all([value])[0]
+
+    def take_all(self, values: Column) -> list[bytes]:
+        records: list[bytes] = []
+        for first in range(0, len(values), _BATCH):
+            batch = values[first : first + _BATCH]
+            spares = [each.pop("spare", {}) for each in batch if self._has_spare and type(each) is dict]
+            try:
+                packed = list(map(self._packer.pack, *self._shape.take(batch)))
+                if any(spare != {} for spare in spares):
+                    packed = _each(
+                        lambda pair: self._with_spare(*pair), list(zip(packed, spares, strict=True))
+                    )
+            except Wrong as wrong:
+                wrong.row += first
+                raise
+            records += packed
+        return records
+
+    def _with_spare(self, record: bytes, spare: Any) -> bytes:
+        data = bytearray(record)
         if not isinstance(spare, dict) or not all(re.fullmatch("[0-9]{1,4}", offset) for offset in spare):
             raise Wrong("an object whose keys are offsets", spare).within("spare")
         # A name that has been made longer wins over the spare bytes that followed it.
@@ -308,7 +440,7 @@ class RecordJson:
     def schema(self, **labels: Schema) -> Schema:
         schema = self._shape.schema()
         spare = {"type": "object", "propertyNames": {"pattern": "^[0-9]{1,4}$"}, "additionalProperties": HEX}
-        schema["properties"] = labels | schema["properties"] | {"spare": spare}
+        schema["properties"] = labels | schema["properties"] | ({"spare": spare} if self._has_spare else {})
         return schema
 
     def _spare_spans(self, data: bytes | bytearray) -> Iterator[range]:

@@ -1,5 +1,7 @@
 """The most that any source may hold. Each limit is checked before the memory or time is spent."""
 
+from collections.abc import Mapping
+
 from empire_formats.errors import EmpireError
 
 MEGABYTE = 1 << 20
@@ -14,6 +16,7 @@ MAX_CAPTURE_BYTES = 16 * MEGABYTE
 MAX_DUMP_LINES = 100_000
 MAX_JSON_BYTES = 80 * MEGABYTE
 MAX_JSON_VALUES = 5_000_000
+MAX_JSON_KEYS = 2_000_000
 MAX_JSON_CONTAINERS = 700_000
 MAX_WORLD_SIDE = 256
 
@@ -30,3 +33,10 @@ def check_size(what: str, size: int, limit: int) -> None:
 def check_count(what: str, count: int, limit: int, things: str) -> None:
     if count > limit:
         raise LimitExceeded(f"{what}: more than the limit of {limit:,} {things}")
+
+
+def check_game_size(sizes: Mapping[str, int], label: str) -> None:
+    check_count(label, len(sizes), MAX_ENTRIES, "files")
+    for name, size in sizes.items():
+        check_size(f"{label}: {name}", size, MAX_FILE_BYTES)
+    check_size(f"the game in {label}", sum(sizes.values()), MAX_GAME_BYTES)

@@ -1,5 +1,6 @@
 """The manual's tables, schemas, limits and example are those of the code."""
 
+import doctest
 import json
 import re
 import sqlite3
@@ -66,9 +67,9 @@ def test_the_stated_limits():
     ]
 
 
-def test_the_python_example(folder, tmp_path, monkeypatch, capsys):
+def test_the_python_examples(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     convert(folder, "disk.adf")
-    exec(re.search("```python\n(.*?)```", section("converting.md", "From Python"), re.S)[1], {})
-    assert "Albion 5000" in capsys.readouterr().out
+    result = doctest.testfile(str(DOCS / "python.md"), module_relative=False)
+    assert result.attempted and not result.failed
     assert {"map.svg", "game.json"} <= {path.name for path in tmp_path.iterdir()}

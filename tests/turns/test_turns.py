@@ -207,6 +207,5 @@ def test_a_conversion_says_what_it_leaves_behind(realm, tmp_path):
     realm.order(MOVE_ONE_ORE)
     realm.host("schedule", "on")
     realm.mail(FROM_C1 + MOVE_ONE_ORE)
-    for name in ("game.json", "game.adf"):
-        notes = " ".join(convert(realm.path, tmp_path / name).notes)
-        assert "orders that are waiting, reports, the mail players' addresses" in notes
+    notes = " ".join(convert(realm.path, tmp_path / "game.adf").notes)
+    assert "orders that are waiting, reports, the mail players' addresses" in notes

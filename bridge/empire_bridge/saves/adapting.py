@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Literal, Self, get_args
+from typing import Any, Self, get_args
 
-from empire_bridge.saves.loading import Save
+from empire_bridge.saves.save import AnyGame, LangstonSave, TimeChoice
 from empire_bridge.store import Settings
 from empire_bridge.store.passwords import make_up_password
 from empire_formats import clock, names, times
 from empire_formats.damage import fill_to_counters, forget_missing_telegrams
 from empire_formats.editions import AMIGA_2_0, AMIGA_2_2W, SaveLayout, split_numbered
 from empire_formats.errors import EmpireError
+from empire_formats.langston_1980.names import EDITION as LANGSTON_1980
 from empire_formats.logins import log_everyone_off, restore_logins
 from empire_formats.translation import SetAside, to_2_0, to_2_2w
 from empire_port.editions import ruleset
+from empire_port.state.files import Files
 
-TimeChoice = Literal["auto", "now", "keep"]
 TIMES: tuple[str, ...] = get_args(TimeChoice)
 
 DAYS_SHIFTED = "days_shifted"
@@ -29,7 +30,7 @@ class Draft:
     """A game on its way to a destination, with an account of what was done to it."""
 
     files: dict[str, bytes]
-    edition: SaveLayout
+    edition: SaveLayout  # means nothing for a game of langston-1980
     settings: Settings
     is_from_amiga: bool
     notes: list[str] = field(default_factory=list)
@@ -37,13 +38,16 @@ class Draft:
     new_passwords: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, save: Save) -> Self:
-        settings = save.settings or Settings()
-        if is_hashed(settings) and save.edition is not AMIGA_2_0:
-            raise EmpireError(f"settings.salt: a game in the layout of {save.edition.name} has no digests")
-        return cls(
-            save.files, save.edition, replace(settings, extras=dict(settings.extras)), save.settings is None
-        )
+    def of(cls, save: AnyGame) -> Self:
+        is_langstons = isinstance(save, LangstonSave)
+        settings = save.settings or Settings(LANGSTON_1980 if is_langstons else AMIGA_2_0.name)
+        if is_langstons != (settings.rules == LANGSTON_1980):
+            raise EmpireError(f"settings.rules: {settings.rules} does not fit this game's layout")
+        edition = AMIGA_2_0 if isinstance(save, LangstonSave) else save.edition
+        if is_hashed(settings) and edition is not AMIGA_2_0:
+            raise EmpireError(f"settings.salt: a game in the layout of {edition.name} has no digests")
+        is_from_amiga = save.settings is None and not is_langstons
+        return cls(dict(save.files), edition, replace(settings, extras=dict(settings.extras)), is_from_amiga)
 
     @property
     def extras(self) -> dict[str, Any]:
@@ -105,6 +109,16 @@ def for_amiga(draft: Draft, edition: SaveLayout | None, time: TimeChoice) -> Non
         set_time_for_export(draft, time)
     if others := sorted(draft.extras.keys() - {DAYS_SHIFTED, _SET_ASIDE}):
         draft.notes.append(f"The host's settings stay with the source: {', '.join(others)}.")
+
+
+def for_langston(draft: Draft) -> None:
+    if draft.settings.rules != LANGSTON_1980:
+        raise EmpireError(
+            f"this game has the {draft.settings.rules} rules, and {LANGSTON_1980} is another game"
+        )
+    if draft.settings.fixes:
+        draft.lost.append(f"the fixes, which his programs lack: {', '.join(draft.settings.fixes)}")
+    _replace_digests(draft)
 
 
 def set_time_for_export(draft: Draft, time: TimeChoice) -> None:
@@ -181,13 +195,9 @@ def _replace_digests(draft: Draft) -> None:
     """A digest cannot be turned back into its password."""
     if not is_hashed(draft.settings):
         return
-    countries = draft.edition.read(draft.files, names.COUNTRIES)
-    owners = iter(["creation password", *(f"{number} {each.name}" for number, each in enumerate(countries))])
-
-    def renew(digest: str) -> str:
-        owner = next(owners)
-        if digest:
-            draft.new_passwords[owner] = make_up_password()
-        return draft.new_passwords.get(owner, "")
-
-    draft.files = ruleset(draft.settings.rules).map_passwords(draft.files, renew)
+    rules = ruleset(draft.settings.rules)
+    draft.files = rules.map_passwords(draft.files, lambda digest: digest and make_up_password())
+    records = rules.records(Files(draft.files))
+    owners = {f"{each.number} {each.name}": each.password for each in records.countries()}
+    renewed = {"creation password": records.world().password} | owners
+    draft.new_passwords = {owner: password for owner, password in renewed.items() if password}

@@ -3,14 +3,18 @@
 import colorsys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
-from empire_bridge.saves.loading import Capture, Save
+from empire_bridge.saves.save import AnyGame, Capture, LangstonSave, Save
 from empire_formats import clock, times
 from empire_formats.editions import AMIGA_2_0
+from empire_formats.langston_1980.enums import DESIGNATION_LETTERS, Designation
+from empire_formats.langston_1980.folder import size_of
 from empire_formats.records_2_2w import SECTOR_LETTERS, SectorType
 
-_TERRAIN = {SectorType.SEA: "#b7d4ea", SectorType.WILDERNESS: "#e8e4cf", SectorType.MOUNTAIN: "#b9b1a3"}
+_SEA, _WILDERNESS = ".", "-"
+_TERRAIN = {_SEA: "#b7d4ea", _WILDERNESS: "#e8e4cf", "^": "#b9b1a3"}
 _SMALLEST_WORLD = 16
 
 
@@ -29,34 +33,60 @@ class Chart:
     legend: list[tuple[Square, str]]
 
 
-def chart_game(save: Save) -> Chart:
+def chart_of(save: AnyGame | Capture) -> Chart:
+    if isinstance(save, Capture):
+        return _chart_capture(save)
+    return _chart_langston(save) if isinstance(save, LangstonSave) else _chart_game(save)
+
+
+def _kinds(letters: str, codes: type[IntEnum]) -> dict[str, str]:
+    """The name of each designation, by its letter."""
+    return {letter: code.name.lower().replace("_", " ") for letter, code in zip(letters, codes, strict=True)}
+
+
+def _chart_langston(save: LangstonSave) -> Chart:
+    (width, height), letters = size_of(save.files), dict(enumerate(DESIGNATION_LETTERS))
+    sectors = {
+        divmod(number, width): (letters.get(each.designation, "?"), each.owner)
+        for number, each in enumerate(save.sectors)
+    }
+    owners = {number: f"{number} {each.name}" for number, each in enumerate(save.countries)}
+    ships = {(ship.y % height, ship.x % width) for ship in save.ships if ship.owner}
+    kinds = _kinds(DESIGNATION_LETTERS, Designation)
+    return make_chart(f"{width} x {height}", range(height), range(width), sectors, kinds, owners, ships)
+
+
+def _chart_game(save: Save) -> Chart:
     world = save.world
     sectors = {
-        divmod(number, world.columns): (each.type, each.owner) for number, each in enumerate(save.sectors)
+        divmod(number, world.columns): (SECTOR_LETTERS[each.type], each.owner)
+        for number, each in enumerate(save.sectors)
     }
     owners = {number: f"{number} {each.name or '(unclaimed)'}" for number, each in enumerate(save.countries)}
     ships = {(ship.row, ship.column) for ship in save.ships if ship.owner}
     title = (
         f"{world.rows} x {world.columns}, {clock.format_time(times.last_activity(save.files, save.edition))}"
     )
-    chart = _chart(title, list(range(world.rows)), list(range(world.columns)), sectors, owners, ships)
+    kinds = _kinds(SECTOR_LETTERS, SectorType)
     if save.edition is AMIGA_2_0:  # the code of 2.2w's boot camp, and its letter, are here Langston's
-        chart.legend = [
-            (key, "agribusiness" if name == "boot camp" and key.letter else name)
-            for key, name in chart.legend
-        ]
-    return chart
+        kinds["a"] = "agribusiness"
+    return make_chart(title, range(world.rows), range(world.columns), sectors, kinds, owners, ships)
 
 
-def chart_capture(capture: Capture) -> Chart:
+def _chart_capture(capture: Capture) -> Chart:
     """A later dump of a sector covers an earlier one. A player's dump names no owner: all of it is theirs."""
     theirs = 256
     lines = [sector for dump in capture.dumps for sector in dump.sectors]
-    sectors = {(line["row"], line["column"]): (line["type"], line.get("owner", theirs)) for line in lines}
+    sectors = {
+        (line["row"], line["column"]): (SECTOR_LETTERS[line["type"]], line.get("owner", theirs))
+        for line in lines
+    }
     latest = max((dump.time for dump in capture.dumps), default=0)
     rows, columns = (_unwrapped({place[axis] for place in sectors}) for axis in (0, 1))
     title = f"Dump of {clock.format_time(latest)}" if latest else "Dump"
-    return _chart(title, rows, columns, sectors, {theirs: "the player's"}, set())
+    return make_chart(
+        title, rows, columns, sectors, _kinds(SECTOR_LETTERS, SectorType), {theirs: "the player's"}, set()
+    )
 
 
 def _unwrapped(coordinates: set[int]) -> list[int]:
@@ -79,26 +109,28 @@ def _country_colour(country: int) -> str:
     return "#" + bytes(round(channel * 255) for channel in channels).hex()
 
 
-def _square(code: int, owner: int, has_ships: bool = False) -> Square:
-    colour = _country_colour(owner) if owner else _TERRAIN.get(code, _TERRAIN[SectorType.WILDERNESS])
-    return Square(colour, "" if code == SectorType.SEA else SECTOR_LETTERS[code], has_ships)
+def _square(letter: str, owner: int, has_ships: bool = False) -> Square:
+    colour = _country_colour(owner) if owner else _TERRAIN.get(letter, _TERRAIN[_WILDERNESS])
+    return Square(colour, "" if letter == _SEA else letter, has_ships)
 
 
-def _chart(
+def make_chart(
     title: str,
-    rows: list[int],
-    columns: list[int],
-    sectors: Mapping[tuple[int, int], tuple[int, int]],
+    rows: Iterable[int],
+    columns: Iterable[int],
+    sectors: Mapping[tuple[int, int], tuple[str, int]],
+    kinds: Mapping[str, str],
     owners: Mapping[int, str],
     ships: Iterable[tuple[int, int]],
 ) -> Chart:
+    """`sectors` has a letter and an owner for each row and column, and `kinds` a name for each letter."""
     harboured = set(ships)
     squares = {place: _square(*sector, place in harboured) for place, sector in sectors.items()}
-    codes, countries = (sorted({sector[part] for sector in sectors.values()}) for part in (0, 1))
+    letters, countries = {each[0] for each in sectors.values()}, {each[1] for each in sectors.values()} - {0}
     legend = [
-        (Square(_country_colour(each)), owners.get(each, f"country {each}")) for each in countries if each
+        (Square(_country_colour(each)), owners.get(each, f"country {each}")) for each in sorted(countries)
     ]
-    legend += [(_square(code, 0), SectorType(code).name.lower().replace("_", " ")) for code in codes]
+    legend += [(_square(letter, 0), name) for letter, name in kinds.items() if letter in letters]
     if harboured:
-        legend.append((_square(SectorType.SEA, 0, has_ships=True), "ships"))
-    return Chart(title, rows, columns, squares, legend)
+        legend.append((_square(_SEA, 0, has_ships=True), "ships"))
+    return Chart(title, list(rows), list(columns), squares, legend)

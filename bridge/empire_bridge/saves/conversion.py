@@ -2,25 +2,51 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from empire_bridge.saves import adapting
-from empire_bridge.saves.adapting import Draft, TimeChoice
-from empire_bridge.saves.left_behind import left_behind
-from empire_bridge.saves.loading import Capture, Save, StrPath, load
+from empire_bridge.saves.adapting import Draft
+from empire_bridge.saves.fitting import trim_to_limits
+from empire_bridge.saves.loading import checked, load
+from empire_bridge.saves.save import AnyGame, Capture, LangstonSave, Save, StrPath, TimeChoice
 from empire_bridge.store import create_game
+from empire_formats.damage import refuse_damage
 from empire_formats.destination import refuse_existing, write_file, write_folder
 from empire_formats.dump import dump_game, format_dumps
 from empire_formats.dump_json import dumps_to_json
 from empire_formats.editions import EDITIONS
 from empire_formats.errors import EmpireError
-from empire_formats.game_json import game_to_json
-from empire_formats.json_text import format_json
+from empire_formats.finding import FoundGame
+from empire_formats.json_text import check_json_limits, format_json
+from empire_formats.langston_1980.names import EDITION as LANGSTON_1980
+from empire_formats.limits import LimitExceeded
 from empire_formats.tables import TABLES, dump_table, game_table
 
-FORMATS = ("game", *EDITIONS, "json", "adf", "dump", "csv")
+FORMATS = ("game", *EDITIONS, LANGSTON_1980, "json", "adf", "dump", "csv")
 
 _BY_SUFFIX = {".json": "json", ".adf": "adf", ".dump": "dump", ".csv": "csv"}
+_TOO_LARGE = "the result, which could not be read back"
 _MISLEADING_SUFFIXES = (".adz", ".hdf", ".lha", ".lzh", ".png", ".svg", ".txt", ".zip")
+# What a live game keeps beside its files, by the first part of a note's kind.
+_WORTH_TELLING = {
+    "batches": "orders that are waiting",
+    "reports": "reports",
+    "mail-players": "the mail players' addresses",
+    "outbox": "mail not yet sent",
+    "house calls": "calls of the house rules that are waiting",
+    "victory": "the standing of the contest for victory",
+    "atlas": "what each country has seen",
+    "script memory": "what scripts and robots remember",
+}
+
+
+class Choices(NamedTuple):
+    to: str | None
+    allow_loss: bool
+    clear_passwords: bool
+    time: TimeChoice
+    country: str | None
+    table: str | None
 
 
 @dataclass
@@ -52,63 +78,109 @@ def convert(
     `to` is one of FORMATS; without it the destination's suffix decides. The other arguments are the flags of
     `empire convert`.
     """
-    path = Path(destination)
     loaded = load(source, game=game, salvage=salvage)
-    to = to or _format_for(destination, loaded)
-    _check_choices(to, time, country, table)
+    return _write(loaded, destination, Choices(to, allow_loss, clear_passwords, time, country, table))
+
+
+def write_save(save: AnyGame, destination: StrPath, choices: Choices) -> Conversion:
+    """An edit may have made a value impossible, such as an owner that no country could be."""
+    if isinstance(save, Save):
+        mended = checked(FoundGame(".", save.files), save.edition, "the edited game", True, save.settings)
+        refuse_damage([f"the edited game: {each.rpartition('; ')[0]}" for each in mended.dropped])
+    return _write(save, destination, choices)
+
+
+def _write(loaded: AnyGame | Capture, destination: StrPath, choices: Choices) -> Conversion:
+    path, to = Path(destination), choices.to or _format_for(destination, loaded)
+    _check_choices(to, choices)
     if isinstance(loaded, Capture):
         _write_capture(loaded, path, to)
         return Conversion(to, loaded.notes, loaded.dropped)
+    if isinstance(loaded, LangstonSave) and to not in ("game", "json", LANGSTON_1980):
+        raise EmpireError(f"a game of {LANGSTON_1980} converts to game, json or {LANGSTON_1980}, not {to}")
     if loaded.origin and path.absolute().parent.resolve() == loaded.origin.resolve():
         raise EmpireError(f"{path} is in the game's own folder, which is never changed; write it elsewhere")
     if not path.is_dir():
         refuse_existing(path)
-    draft = Draft.of(loaded)
-    if to == "game":
-        adapting.for_live_game(draft, time, clear_passwords)
-    elif to in ("json", "dump", "csv"):
-        adapting.set_time_for_export(draft, time)
-    else:
-        adapting.for_amiga(draft, EDITIONS.get(to), time)
-    if loaded.origin and loaded.origin.is_file() and to not in ("dump", "csv"):
-        draft.notes += left_behind(loaded.origin)
-    if draft.lost and not allow_loss:
+    draft = _adapted(loaded, to, choices)
+    document = _json(loaded, draft) if to == "json" else b""
+    if draft.lost and not choices.allow_loss:
         raise EmpireError(
             "\n  ".join([f"{to} cannot hold all of this game. --allow-loss gives up:", *draft.lost])
         )
     if to == "json":
-        settings = draft.settings.to_json() if loaded.settings else None
-        write_file(path, format_json(game_to_json(draft.files, draft.edition, settings)))
-    elif to == "dump":
+        write_file(path, document)
+    elif to == "game":
+        create_game(path, draft.files, draft.settings, loaded.stored_notes)
+    elif to == "dump" and isinstance(loaded, Save):
         _refuse_unlettered(loaded)
-        viewer = 0 if country is None else _country_number(loaded, country)
+        viewer = 0 if choices.country is None else _country_number(loaded, choices.country)
         write_file(path, format_dumps([dump_game(draft.files, draft.edition, viewer)]))
     else:
-        _write_game(draft, path, to, table)
+        _write_files(draft, path, to, choices.table)
     return Conversion(to, loaded.notes + draft.notes, loaded.dropped, draft.lost, draft.new_passwords)
 
 
-def _format_for(destination: StrPath, loaded: Save | Capture) -> str:
+def _adapted(save: AnyGame, to: str, choices: Choices) -> Draft:
+    draft = Draft.of(save)
+    if to == "game":
+        adapting.for_live_game(draft, choices.time, choices.clear_passwords)
+    elif to in ("json", "dump", "csv"):
+        adapting.set_time_for_export(draft, choices.time)
+    else:
+        if to == LANGSTON_1980:
+            adapting.for_langston(draft)
+        else:
+            adapting.for_amiga(draft, EDITIONS.get(to), choices.time)
+        if held := _notes_held(save):
+            draft.notes.append(f"These stay with the source, and only go to game or json: {held}.")
+    if to not in ("game", "dump", "csv"):
+        trim_to_limits(draft, _TOO_LARGE)
+    return draft
+
+
+def _notes_held(save: AnyGame) -> str:
+    kinds = {kind.partition("/")[0] for kind in save.stored_notes}
+    return ", ".join(words for kind, words in _WORTH_TELLING.items() if kind in kinds)
+
+
+def _json(save: AnyGame, draft: Draft) -> bytes:
+    from empire_formats.json_documents import JsonGame, format_game  # jsonschema is slow to import
+
+    layout = LANGSTON_1980 if isinstance(save, LangstonSave) else draft.edition.name
+    game = JsonGame(
+        draft.files, layout, draft.settings.to_json() if save.settings else None, save.stored_notes
+    )
+    try:
+        return format_game(game, _TOO_LARGE)
+    except LimitExceeded as limit:
+        if not save.stored_notes:
+            raise
+        draft.lost.append(f"{_notes_held(save) or 'its notes'} ({limit})")
+    return format_game(game._replace(notes=None), _TOO_LARGE)
+
+
+def _format_for(destination: StrPath, loaded: AnyGame | Capture) -> str:
     path = Path(destination)
     suffix = path.suffix.lower()
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
-    is_live = isinstance(loaded, Save) and loaded.origin is not None and loaded.origin.is_file()
+    is_live = not isinstance(loaded, Capture) and loaded.origin is not None and loaded.origin.is_file()
     is_folder = path.is_dir() or str(destination).endswith("/")
     if is_live or isinstance(loaded, Capture) or suffix in _MISLEADING_SUFFIXES or is_folder:
         raise EmpireError(f"say what {path} is to be with --to: {', '.join(FORMATS)}")
     return "game"
 
 
-def _check_choices(to: str, time: str, country: str | None, table: str | None) -> None:
+def _check_choices(to: str, chosen: Choices) -> None:
     for flag, value, choices in (
         ("to", to, FORMATS),
-        ("time", time, adapting.TIMES),
-        ("table", table, TABLES),
+        ("time", chosen.time, adapting.TIMES),
+        ("table", chosen.table, TABLES),
     ):
         if value is not None and value not in choices:
             raise EmpireError(f"--{flag} is one of {', '.join(choices)}, not {value}")
-    for flag, value, needed in (("country", country, "dump"), ("table", table, "csv")):
+    for flag, value, needed in (("country", chosen.country, "dump"), ("table", chosen.table, "csv")):
         if value is not None and to != needed:
             raise EmpireError(f"--{flag} only applies to --to {needed}")
 
@@ -126,10 +198,8 @@ def _country_number(save: Save, wanted: str) -> int:
     raise EmpireError(f"the game has no country {wanted}; `empire inspect` lists them")
 
 
-def _write_game(draft: Draft, path: Path, to: str, table: str | None) -> None:
-    if to == "game":
-        create_game(path, draft.files, draft.settings)
-    elif to == "adf":
+def _write_files(draft: Draft, path: Path, to: str, table: str | None) -> None:
+    if to == "adf":
         from empire_formats.containers.disk import make_floppy
 
         write_file(path, make_floppy(draft.files))
@@ -148,7 +218,8 @@ def _is_one_table(path: Path) -> bool:
 
 def _write_capture(capture: Capture, path: Path, to: str) -> None:
     if to == "json":
-        write_file(path, format_json(dumps_to_json(capture.dumps)))
+        check_json_limits(document := format_json(dumps_to_json(capture.dumps)), _TOO_LARGE)
+        write_file(path, document)
     elif to == "dump":
         write_file(path, format_dumps(capture.dumps))
     elif to != "csv":

@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from empire_bridge.saves import langston
 from empire_bridge.saves.adapting import DAYS_SHIFTED, is_hashed
-from empire_bridge.saves.loading import Capture, Save, StrPath
+from empire_bridge.saves.save import AnyGame, Capture, LangstonSave, Save, StrPath
 from empire_bridge.store import Settings, check_journal
 from empire_formats import clock, names, times
 from empire_formats.consistency import check_consistency, check_ship_counts
@@ -13,6 +14,8 @@ from empire_formats.destination import replace_file
 from empire_formats.editions import split_numbered
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
+from empire_formats.langston_1980.folder import find_problems
+from empire_formats.langston_1980.names import EDITION as LANGSTON_1980
 from empire_port.discipline import printable
 
 
@@ -25,14 +28,19 @@ class Inspection:
     quirks: list[str]
 
 
-def inspect(save: Save | Capture, *, passwords: bool = False) -> Inspection:
+def inspect(save: AnyGame | Capture, *, passwords: bool = False) -> Inspection:
     """Describe what `load` found, and check it. A live game's journal is replayed too."""
     quirks = []
     if isinstance(save, Capture):
         summary, problems = _describe_capture(save), []
     else:
-        summary, problems = _describe_world(save, passwords), check_consistency(save.files, save.edition)
-        quirks = check_ship_counts(save.files, save.edition)
+        if isinstance(save, LangstonSave):
+            version = _describe_rules(save.settings or Settings(LANGSTON_1980))
+            summary = [_line(*each) for each in (("Version", version), *langston.describe_world(save))]
+            problems, rows = find_problems(save.files), langston.country_rows(save)
+        else:
+            files, summary, rows = save.files, _describe_world(save, passwords), _country_rows(save)
+            problems, quirks = check_consistency(files, save.edition), check_ship_counts(files, save.edition)
         if save.origin and save.origin.is_file():
             journal = check_journal(save.origin)
             outcome = journal.unchecked or (
@@ -40,11 +48,11 @@ def inspect(save: Save | Capture, *, passwords: bool = False) -> Inspection:
             )
             summary.append(_line("Journal", f"{journal.entries} entries: {outcome}"))
             problems += journal.problems
-        summary += ["", *_country_table(save, passwords)]
+        summary += ["", *_table(rows, passwords and not is_hashed(save.settings or Settings()))]
     return Inspection([*map(safe_line, summary)], [*map(safe_line, save.dropped + problems)], quirks)
 
 
-def draw_map(save: Save | Capture, destination: StrPath) -> None:
+def draw_map(save: AnyGame | Capture, destination: StrPath) -> None:
     """Draw the sectors and a legend, as PNG or SVG by the destination's suffix. An older map is replaced."""
     from empire_bridge.saves import charts, drawing
 
@@ -52,8 +60,7 @@ def draw_map(save: Save | Capture, destination: StrPath) -> None:
     render = {".png": drawing.to_png, ".svg": drawing.to_svg}.get(path.suffix.lower())
     if render is None:
         raise EmpireError(f"{path}: a map's name must end in .png or .svg")
-    chart = charts.chart_capture(save) if isinstance(save, Capture) else charts.chart_game(save)
-    replace_file(path, render(chart))
+    replace_file(path, render(charts.chart_of(save)))
 
 
 def safe_line(text: str) -> str:
@@ -79,19 +86,19 @@ def _describe_capture(capture: Capture) -> list[str]:
 
 
 def _describe_world(save: Save, passwords: bool) -> list[str]:
-    world, settings = save.world, save.settings or Settings()
-    kinds = Counter(split_numbered(name)[0] for name in save.files)
+    files, world, settings = save.files, save.world, save.settings or Settings()
+    kinds = Counter(split_numbered(name)[0] for name in files)
     afloat = sum(1 for ship in save.ships if ship.owner)
     lines = [
         _line("Version", save.edition.name if save.settings is None else _describe_rules(settings)),
         _line("Size", f"{world.rows} x {world.columns}"),
         _line("Created", _when(world.created)),
-        _line("Last active", _when(times.last_activity(save.files, save.edition))),
+        _line("Last active", _when(times.last_activity(files, save.edition))),
         _line("Game day", f"{names.ETUS_PER_DAY} updates of {world.seconds_per_etu} seconds"),
         _line("Countries", f"{world.country_count} of {world.max_countries}, counting the deity"),
         _line("Ships", f"{afloat} afloat of {world.next_ship} built"),
         _line("Records", f"fleets {world.next_fleet}, loans {world.next_loan}, offers {world.next_offer}"),
-        _line("Files", f"{len(save.files)}; days of news {kinds['news']}, of propaganda {kinds['prop']}"),
+        _line("Files", f"{len(files)}; days of news {kinds['news']}, of propaganda {kinds['prop']}"),
     ]
     if winner := getattr(world, "last_winner", ""):
         lines.append(_line("Last winner", winner))
@@ -108,22 +115,19 @@ def _describe_rules(settings: Settings) -> str:
     return settings.rules + (f", with the fixes {', '.join(settings.fixes)}" if settings.fixes else "")
 
 
-def _country_table(save: Save, passwords: bool) -> list[str]:
-    passwords = passwords and not is_hashed(save.settings or Settings())
+def _country_rows(save: Save) -> list[list[object]]:
     sectors = Counter(sector.owner for sector in save.sectors)
     ships = Counter(ship.owner for ship in save.ships if ship.owner)
-    rows = [["#", "Name", "Status", "Sectors", "Ships", "Money", "Last on", "Password"]]
-    for number, country in enumerate(save.countries):
-        if country.name or country.status != Status.IDLE:
-            cells = (
-                number,
-                country.name,
-                Status(country.status).name.lower(),
-                sectors[number],
-                ships[number],
-            )
-            rows.append([*map(str, cells), str(country.money), _when(country.last_on), country.password])
-    rows = [[safe_line(cell) for cell in (row if passwords else row[:-1])] for row in rows]
+    rows: list[list[object]] = [["#", "Name", "Status", "Sectors", "Ships", "Money", "Last on", "Password"]]
+    for number, each in enumerate(save.countries):
+        if each.name or each.status != Status.IDLE:
+            status, held = Status(each.status).name.lower(), (sectors[number], ships[number], each.money)
+            rows.append([number, each.name, status, *held, _when(each.last_on), each.password])
+    return rows
+
+
+def _table(cells: list[list[object]], passwords: bool) -> list[str]:
+    rows = [[safe_line(str(cell)) for cell in (row if passwords else row[:-1])] for row in cells]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
