@@ -63,6 +63,8 @@ def test_a_program_plays_as_a_country_and_runs_jobs(game):
 
 def test_a_door_reaches_the_game_as_a_remote_player(game):
     class Screen(asyncio.Queue):
+        columns = rows = 0
+
         def show(self, output, prompt, refused=False):
             self.put_nowait((output, prompt))
 
@@ -73,7 +75,7 @@ def test_a_door_reaches_the_game_as_a_remote_player(game):
             for line in ("C1", PASSWORD, "log x", "move o 0,0 7 r"):
                 keyboard.send(Line(line))
                 replies.append(await screen.get())
-            keyboard.close()
+            keyboard.close(may_wait=False)
         return replies
 
     replies = asyncio.run(visit())

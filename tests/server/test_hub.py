@@ -19,10 +19,12 @@ from support.still_world import PASSWORD, country_of, ore_of, still_game
 
 
 class Guest:
+    columns = rows = 0
+
     def __init__(self, hub, address="192.0.2.1", country=None):
         self.text, self.notices = "", []
         self._prompts, self._greeted = asyncio.Queue(), False
-        self.visit = hub.open(self, Origin("telnet", address), country=country)
+        self.visit = hub.open(self, Origin("telnet", address), country=country, program=country is not None)
 
     def show(self, output, prompt, refused):
         self.text += "".join(part for part in output if isinstance(part, str))

@@ -42,6 +42,7 @@ def list_visitors(owner: Owner) -> str:
     rows = [
         f"@{visit.client:<6} {'(logging in)' if visit.country is None else labels.get(visit.country, '?'):34}"
         f" {_minutes_since(visit.opened):>7} {_minutes_since(visit.last_heard):>6}  {visit.origin}"
+        + (" (dropped; the seat waits)" if visit.is_waiting else "")
         for visit in _hub(owner).visits.values()
     ]
     heading = f"{'Line':7} {'Country':34} {'On':>7} {'Idle':>6}  From"
@@ -92,7 +93,8 @@ def set_password(owner: Owner, who: str | None, stored: str) -> str:
     game = owner.game
     number = None if who is None else require_country(game, who)
     whose = "founding a country" if number is None else _name(game.records.countries()[number])
-    if number in game.playing():
+    was_waiting = owner.hub and number is not None and owner.hub.end_wait(number)
+    if number in game.playing() and not was_waiting:
         # The player's own copy of the record would be written back over the change.
         raise EmpireError(f"{whose} is logged on. Use `remove` first.")
     game.apply(

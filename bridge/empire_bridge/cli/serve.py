@@ -27,6 +27,7 @@ _LIMITS = {
     "--max-calls": ("calls_per_minute", "N", "new connections a minute from one address, but for loopback"),
     "--idle-timeout": ("idle_seconds", "SECONDS", "time without a line before a player is logged off"),
     "--login-timeout": ("login_seconds", "SECONDS", "time to log in"),
+    "--seat-wait": ("seat_wait_seconds", "SECONDS", "how long a seat waits after its line has dropped"),
     "--max-login-failures": ("login_failures", "N", "wrong passwords before an address is locked out"),
     "--lockout": ("login_failure_seconds", "SECONDS", "how long a wrong password counts against an address"),
 }
@@ -47,6 +48,10 @@ def _seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
 
 
+def _wait(text: str) -> float:
+    return 0 if text == "0" else _seconds(text)
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", nargs="?", help="the game file")
     add_config_flag(parser)
@@ -65,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for flag, (field, unit, purpose) in _LIMITS.items():
         usual = getattr(Limits(), field)
         said = usual or f"{USUAL_CONNECTIONS_PER_ADDRESS}, and any number from loopback"
-        kind = _seconds if unit == "SECONDS" else _count
+        kind = _wait if flag == "--seat-wait" else _seconds if unit == "SECONDS" else _count
         group.add_argument(flag, dest=field, type=kind, metavar=unit, help=f"{purpose} ({said})")
 
 

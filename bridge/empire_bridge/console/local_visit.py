@@ -1,5 +1,6 @@
 """One visit to the game from this terminal."""
 
+import os
 import sys
 import time
 from contextlib import suppress
@@ -9,11 +10,11 @@ from empire_bridge.console.host_requests import HostRequests
 from empire_bridge.console.keyboards import PipedKeyboard, TerminalKeyboard
 from empire_bridge.console.player_log import PlayerLog
 from empire_bridge.console.signals import Disconnected, Interrupted, Signals
-from empire_bridge.seats.seat import Answer, LineTooLong, LocalSeat, Seat
+from empire_bridge.seats.seat import BUSY, Answer, Art, LineTooLong, Seat, Window
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
-from empire_port.events import EndOfFile, Line, LogTo, Pause, Prompt, Request
+from empire_port.events import Continue, EndOfFile, Interrupt, Line, LogTo, Pause, Prompt, Request
 
 
 class LocalVisit:
@@ -21,6 +22,7 @@ class LocalVisit:
         """`first_steps` is shown once, just above the first command prompt."""
         self._seat = seat
         self._first_steps = first_steps
+        self._interrupted: Answer | None = None  # what the game said to a ^C, which has yet to be shown
         self._signals = Signals()
         self._log = PlayerLog(game)
         self._requests = HostRequests(game)
@@ -41,7 +43,8 @@ class LocalVisit:
             try:
                 answer = self._seat.answer
                 while answer.prompt is not None:
-                    answer = self._converse(self._show(answer), answer.prompt)
+                    words = self._show(answer)
+                    answer = self._go_on() if answer.is_busy else self._converse(words, answer.prompt)
             except Disconnected:
                 answer = self._seat.close() if self._seat.answer.prompt else self._seat.answer
                 answer = Answer(["\n", *answer.output], None)
@@ -49,14 +52,24 @@ class LocalVisit:
                 self._show(answer)
             self._log.switch_to(None)
 
+    def _go_on(self) -> Answer:
+        """The next part of a long reply."""
+        try:
+            with self._signals.waiting():
+                pass
+        except Interrupted:
+            self._interrupt(BUSY)
+        interrupted, self._interrupted = self._interrupted, None
+        return interrupted or self._seat.take(Continue())
+
     def _converse(self, words: str, prompt: Prompt) -> Answer:
         """Ask until the game has taken an answer."""
-        while True:
+        while not self._interrupted:
             try:
-                poll = None if isinstance(self._seat, LocalSeat) else self._pass_on_notices
-                with self._signals.waiting(poll):
+                with self._signals.waiting(self._pass_on_notices):
                     event = self._read(words, prompt)
-                answer = self._seat.send(event)
+                self._seat.window = Window(*os.get_terminal_size()) if sys.stdout.isatty() else Window()
+                answer = self._seat.take(event)
             except Interrupted:
                 print("^C", end="")
                 self._interrupt(prompt)
@@ -75,6 +88,8 @@ class LocalVisit:
                 )
                 self._log.write("\n")
                 return answer
+        answer, self._interrupted = self._interrupted, None
+        return answer
 
     def _read(self, words: str, prompt: Prompt) -> Line | EndOfFile:
         queued = self._requests.next_queued()
@@ -94,7 +109,8 @@ class LocalVisit:
             return
         # As in 2.0, ^C ends nothing by itself: the game sees it when it next looks.
         with suppress(NotSaved):
-            self._seat.interrupt()
+            if (answer := self._seat.take(Interrupt())).output or answer.prompt is None:
+                self._interrupted = answer
 
     def _pass_on_notices(self) -> None:
         for notice in self._seat.notices():
@@ -104,7 +120,7 @@ class LocalVisit:
 
     def _show(self, answer: Answer) -> str:
         """Show an answer up to the words of its prompt, and return those for the keyboard to show."""
-        words = prompt_words(answer.output) if answer.prompt else ""
+        words = prompt_words(answer.output) if answer.prompt and not answer.is_busy else ""
         for part in answer.output:
             if isinstance(part, LogTo):
                 self._log.switch_to(part.name)
@@ -124,10 +140,17 @@ class LocalVisit:
                 print(f"*** {notice}")
         return words
 
+    def _takes_colour(self) -> bool:
+        is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return sys.stdout.isatty() and not (is_plain or self._requests.is_diverting)
+
     def _print(self, answer: Answer, length: int) -> None:
         for part in answer.output:
             if isinstance(part, str):
-                self._requests.write(part[: max(length, 0)])
+                in_colour = isinstance(part, Art) and len(part) <= length and self._takes_colour()
+                self._requests.write(
+                    part.ansi if isinstance(part, Art) and in_colour else part[: max(length, 0)]
+                )
                 length -= len(part)
             elif isinstance(part, Request):
                 self._requests.carry_out(part)

@@ -11,8 +11,10 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 
-from empire_bridge.server.hub import Hub, log
+from empire_bridge.server.hub import Hub
+from empire_bridge.server.visit import log
 from empire_bridge.server.visitors import TurnedAway
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
@@ -40,6 +42,7 @@ def check_flags(args: argparse.Namespace) -> None:
 
 async def serve(hub: Hub, args: argparse.Namespace) -> None:
     log.setLevel(logging.WARNING)  # this screen is also the one that the host plays on
+    hub.limits = replace(hub.limits, seat_wait_seconds=0)  # it would keep the only line busy
     console = _Console(hub)
     if args.one_line == PRIVATE:
         await console.play()

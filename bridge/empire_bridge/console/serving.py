@@ -5,7 +5,8 @@ import sys
 
 from empire_bridge.console import one_line
 from empire_bridge.console.host_console import start_console
-from empire_bridge.seats.access import GameFile, Wiring
+from empire_bridge.seats.access import GameFile
+from empire_bridge.seats.wiring import Wiring
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.process import running_hub
 from empire_bridge.store import LiveGame
@@ -29,7 +30,7 @@ async def serve_game(
 
 
 def _password_warnings(game: LiveGame) -> list[str]:
-    rules, records = game.engine.rules, game.engine.records
+    rules, records = game.edition, game.records
     known = [
         ("the deity's password", records.countries()[0].password, rules.usual_deity_password, "password 0"),
         (

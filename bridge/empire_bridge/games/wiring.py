@@ -1,6 +1,8 @@
 """Joins a game to its timed tasks. The code of a task that the game does not use is not even imported."""
 
-from empire_bridge.seats.access import GameFile, Steps, Wiring
+from empire_bridge.games.seat_commands import COMMANDS
+from empire_bridge.seats.access import GameFile
+from empire_bridge.seats.wiring import Steps, Wiring
 from empire_bridge.store import LiveGame
 from empire_bridge.store.database import StrPath
 from empire_bridge.store.settings import ROBOTS, TURNS
@@ -20,7 +22,7 @@ def timed_tasks(game: LiveGame) -> Steps:
         yield from due_visits(game)
 
 
-WIRING = Wiring(timed_tasks)
+WIRING = Wiring(timed_tasks, COMMANDS)
 
 
 def game_file(path: StrPath, *, original: StrPath | None = None, sync: bool = True) -> GameFile:

@@ -5,38 +5,28 @@ For steps and notes that must be stored together or not at all, write a job, and
 
 import os
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
+from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.jobs import Job, Owner, job_name, run_job
-from empire_bridge.seats.seat import Answer, LocalSeat, Seat
+from empire_bridge.seats.seat import Answer, LocalSeat, Seat, SeatInput
 from empire_bridge.seats.wire import socket_path
+from empire_bridge.seats.wiring import Steps as Steps
+from empire_bridge.seats.wiring import Wiring
 from empire_bridge.store import GameInUse, LiveGame
 from empire_bridge.store.database import StrPath
-from empire_port.events import EndOfFile, Line
 
 # A server takes its lock a moment before it listens, and a short command soon lets go of it.
 _PATIENCE_SECONDS = 2.0
-
-Steps = Generator[None, None, None]  # work that pauses between its commits
-
-
-class Wiring(NamedTuple):
-    """What the game's owner runs, but cannot import. `empire_bridge.games` supplies it."""
-
-    timed_tasks: Callable[[LiveGame], Steps]
-
-    def catch_up(self, game: LiveGame) -> None:
-        for _ in self.timed_tasks(game):
-            pass
 
 
 class Access(Protocol):
     remarks: list[str]  # what the host should know about the opening
 
     def sit(self, country: int | None = None, *, local: bool = False) -> Seat:
-        """Connect at the login prompt, or as `country` without a password. A `local` seat may keep a log."""
+        """Connect at the login prompt, or as `country` without a password. A `local` seat is a person's."""
 
     def call(self, job: Job, /, **arguments: Any) -> Any:
         """Run a job in the game's owner. An EmpireError that it raises is raised here."""
@@ -58,16 +48,16 @@ class LocalAccess:
         return run_job(Owner(self.game, None), job_name(job), arguments)
 
 
-class _TimekeepingSeat(LocalSeat):
+class _TimekeepingSeat(AttendedSeat):
     def __init__(self, game: LiveGame, wiring: Wiring, country: int | None, local: bool) -> None:
-        self._wiring = wiring
         wiring.catch_up(game)
-        super().__init__(game, country, local=local)
+        super().__init__(LocalSeat(game, country, local=local, sliced=local), wiring, is_person=local)
+        self.greet()
 
-    def send(self, event: Line | EndOfFile) -> Answer:
+    def take(self, event: SeatInput) -> Answer:
         if self.answer.at_command:
-            self._wiring.catch_up(self.game)
-        return super().send(event)
+            self.wiring.catch_up(self.game)
+        return super().take(event)
 
 
 class GameFile(os.PathLike[str]):

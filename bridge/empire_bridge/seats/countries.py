@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame
-from empire_formats import names
 from empire_formats.errors import EmpireError
-from empire_formats.records import Country
 from empire_port.editions.interface import RESERVED_NAME
-from empire_port.events import HOST, HostWrite
 
 SYSTEM = RESERVED_NAME  # whom an order writes to, to reach the house rules
 
@@ -24,7 +21,16 @@ def country_number(countries: Sequence[str], typed: str) -> int | None:
 
 
 def find_country(game: LiveGame, typed: str) -> int | None:
-    return country_number([country.name for country in game.engine.records.countries()], typed)
+    return country_number([country.name for country in game.records.countries()], typed)
+
+
+def country_meant(game: LiveGame, typed: str) -> str | None:
+    """The name that this differs from only in case or spaces. None if it is a name as it stands."""
+    names = [country.name for country in game.records.countries()]
+    squeezed = "".join(typed.casefold().split())
+    if not squeezed or typed.lstrip() in names:
+        return None
+    return next((name for name in names if "".join(name.casefold().split()) == squeezed), None)
 
 
 def require_country(game: LiveGame, typed: str) -> int:
@@ -40,17 +46,10 @@ def identify(owner: Owner, who: str) -> int:
 
 @job
 def country_names(owner: Owner) -> list[str]:
-    return [country.name for country in owner.game.engine.records.countries()]
+    return [country.name for country in owner.game.records.countries()]
 
 
 def find_remote_country(game: LiveGame, typed: str) -> int | None:
     """Never the deity, nor a country that is tied to the host's terminal."""
     number = find_country(game, typed)
-    return None if number is None or game.engine.records.countries()[number].local_only else number
-
-
-def write_field(game: LiveGame, country: int, name: str, value: int) -> None:
-    """Only that field's bytes change, and the journal has it."""
-    field = next(field for field in Country.codec.fields() if field.name == name)
-    place = country * Country.codec.size + field.offset
-    game.step(HOST, HostWrite(names.COUNTRIES, value.to_bytes(field.size, signed=value < 0), place))
+    return None if number is None or game.records.countries()[number].local_only else number

@@ -12,10 +12,10 @@ _MOST_QUESTIONS = 4
 
 def found_country(game: LiveGame, name: str, stored_password: str) -> LocalSeat:
     """Return the new country's seat, which the caller closes. For use inside a transaction."""
-    errand = game.engine.records.founding(name, stored_password)
+    errand = game.records.founding(name, stored_password)
     for event in errand.events:
         game.step(HOST, event)
-    names = [country.name for country in game.engine.records.countries()]
+    names = [country.name for country in game.records.countries()]
     seat = LocalSeat(game, None if errand.opening else names.index(name))
     said = _agree(seat, errand) if errand.opening else seat.answer.text
     if seat.country is None:
@@ -25,7 +25,7 @@ def found_country(game: LiveGame, name: str, stored_password: str) -> LocalSeat:
 
 def resign(game: LiveGame, seat: Seat, country: int) -> str:
     """Returns what the game said."""
-    errand = game.engine.records.resignation(country)
+    errand = game.records.resignation(country)
     if not errand.opening:
         seat.close()
     for event in errand.events:

@@ -14,6 +14,7 @@ class Visitor(Protocol):
     client: int
     opened: float  # by `time.monotonic`
     last_heard: float
+    is_waiting: bool  # its line has dropped, and its seat waits
 
     @property
     def country(self) -> int | None: ...
@@ -31,6 +32,9 @@ class RunningServer(Protocol):
     def visits(self) -> Mapping[int, Visitor]: ...
 
     def shut_down(self, *, wait: bool = False) -> None: ...
+
+    def end_wait(self, country: int) -> bool:
+        """Hang up the country's seat at once if it is waiting, and say whether it was."""
 
     def wake(self) -> None:
         """Look for timed tasks now, and not at the next tick."""

@@ -6,11 +6,11 @@ from typing import Any
 from empire_bridge.seats import wire
 from empire_bridge.seats.connection import Connection
 from empire_bridge.seats.jobs import Job, job_name
-from empire_bridge.seats.seat import Answer, Seat
+from empire_bridge.seats.seat import Answer, Seat, SeatInput
 from empire_bridge.store import NotSaved
 from empire_bridge.store.database import StrPath
 from empire_formats.errors import EmpireError
-from empire_port.events import EndOfFile, HangUp, Interrupt, Line, event_to_json
+from empire_port.events import HangUp, Interrupt, event_to_json
 
 
 class RemoteSeat(Seat):
@@ -20,12 +20,12 @@ class RemoteSeat(Seat):
         self.answer = Answer([], None)
         self._await_answer()
 
-    def send(self, event: Line | EndOfFile) -> Answer:
-        self._connection.write(event=event_to_json(self._check(event)))
-        return self._await_answer()
-
-    def interrupt(self) -> None:
-        self._connection.write(event=event_to_json(Interrupt()))
+    def take(self, event: SeatInput) -> Answer:
+        self._connection.write(event=event_to_json(self._check(event)), window=self.window)
+        before, answer = self.answer, self._await_answer()
+        if isinstance(event, Interrupt) and answer.prompt and not answer.output:
+            self.answer = before
+        return answer
 
     def notices(self) -> list[str]:
         while self.answer.prompt is not None and self._connection.has_news():
@@ -57,7 +57,7 @@ class RemoteSeat(Seat):
         if "notice" in message:
             self._notices.append(message["notice"])
             return False
-        answer = Answer(*wire.decode_reply(message))
+        answer = wire.decode_answer(message)
         if answer.prompt is None:
             self.answer = answer
             self._connection.close()

@@ -1,21 +1,23 @@
 """The control socket's address and messages: one JSON object to a line.
 
-A connection opens with {"version", "visit"} or {"version", "job", "arguments"}. A visit goes on with events
-one way, and {"output", "prompt", "refused"} or {"notice"} the other. A job ends with {"result"}, and either
-may end with {"error"}.
+A connection opens with {"version", "visit"} or {"version", "job", "arguments"}. A visit goes on with
+{"event", "window"} one way, and {"output", "prompt", "refused", "sightings"} or {"notice"} the other. A job
+ends with {"result"}, and either may end with {"error"}.
 """
 
 import json
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from typing import Any
 
+from empire_bridge.seats.seat import Answer, Art
 from empire_bridge.store.database import StrPath
 from empire_port.events import LogTo, Output, Pause, Prompt, Request
+from empire_port.sightings import sighting_from_json, sighting_to_json
 
-VERSION = 1
+VERSION = 2
 LONGEST_MESSAGE = 64 * 1024 * 1024
 
 # A socket's address has room for about a hundred bytes, whatever the system allows in a path.
@@ -52,27 +54,36 @@ def encode(**message: Any) -> bytes:
     return json.dumps(message).encode() + b"\n"
 
 
-def encode_reply(output: Sequence[Output], prompt: Prompt | None, refused: bool) -> bytes:
-    marks = prompt and prompt._asdict()
-    return encode(output=[_encode_part(part) for part in output], prompt=marks, refused=refused)
+def encode_answer(answer: Answer, refused: bool) -> bytes:
+    return encode(
+        output=[_encode_part(part) for part in answer.output],
+        prompt=answer.prompt,
+        sightings=[sighting_to_json(each) for each in answer.sightings],
+        refused=refused,
+    )
 
 
 def _encode_part(part: Output) -> Any:
     if isinstance(part, str):
-        return part
+        return {"art": [part, part.ansi]} if isinstance(part, Art) else part
     if isinstance(part, Request):
         return {"request": part}
     return {"pause": part.tenths} if isinstance(part, Pause) else {"log": part.name}
 
 
-def decode_reply(message: dict[str, Any]) -> tuple[list[Output], Prompt | None]:
-    prompt = Prompt(**message["prompt"]) if message["prompt"] else None
-    return [_decode_part(part) for part in message["output"]], prompt
+def decode_answer(message: dict[str, Any]) -> Answer:
+    return Answer(
+        [_decode_part(part) for part in message["output"]],
+        message["prompt"] and Prompt(*message["prompt"]),
+        [sighting_from_json(each) for each in message["sightings"]],
+    )
 
 
 def _decode_part(part: Any) -> Output:
     if isinstance(part, str):
         return part
+    if "art" in part:
+        return Art(*part["art"])
     if "request" in part:
         return Request(*part["request"])
     return Pause(part["pause"]) if "pause" in part else LogTo(part["log"])

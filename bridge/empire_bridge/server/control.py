@@ -10,11 +10,13 @@ from typing import Any
 
 from empire_bridge.seats import wire
 from empire_bridge.seats.jobs import Owner, run_job
-from empire_bridge.server.hub import Hub, log
+from empire_bridge.seats.seat import Answer
+from empire_bridge.server.hub import Hub
+from empire_bridge.server.visit import Visit, log
 from empire_bridge.server.visitors import Origin, TurnedAway
 from empire_bridge.store import NotSaved
 from empire_formats.errors import EmpireError
-from empire_port.events import EndOfFile, Interrupt, Line, Pause, Prompt, event_from_json
+from empire_port.events import Continue, EndOfFile, HangUp, Interrupt, Line, Pause, Prompt, event_from_json
 
 _PARTING_SECONDS = 1.0
 
@@ -24,9 +26,13 @@ class _Relay:
 
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._writer = writer
+        self.visit: Visit | None = None
+        self.columns = self.rows = 0
 
     def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
-        self._write(wire.encode_reply(output, prompt, refused))
+        is_wanted = self.visit and self.visit.is_program and not refused
+        sightings = self.visit.sightings if self.visit and is_wanted else ()
+        self._write(wire.encode_answer(Answer([*output], prompt, sightings), refused))
         if prompt is None:
             self._writer.close()
 
@@ -107,13 +113,18 @@ async def _relay_visit(
 ) -> None:
     country, local = wanted.get("country"), wanted.get("local", False)
     origin = Origin(**wanted.get("origin", {"transport": "console" if local else "program"}))
-    visit = hub.open(_Relay(writer), origin, country=country, local=local)
+    is_seat = "origin" not in wanted  # and not a terminal, such as a door's
+    relay = _Relay(writer)
+    relay.visit = visit = hub.open(relay, origin, country=country, local=local, program=is_seat and not local)
+    visit.asks_for_each_part = is_seat
     try:
         while line := await reader.readline():
-            event = event_from_json(json.loads(line)["event"])
-            if isinstance(event, Line | Interrupt | EndOfFile):
+            message = json.loads(line)
+            relay.columns, relay.rows = message.get("window", (0, 0))
+            event = event_from_json(message["event"])
+            if isinstance(event, Line | Interrupt | EndOfFile | Continue):
                 visit.send(event)
-            else:
-                visit.hang_up()
+            elif isinstance(event, HangUp):
+                visit.hang_up(event)
     finally:
         visit.close()

@@ -17,5 +17,6 @@ class Limits:
     calls_per_minute: int = 60  # from one address, other than loopback
     idle_seconds: float = 15 * 60
     login_seconds: float = 3 * 60
+    seat_wait_seconds: float = 3 * 60  # after a person's line has dropped
     login_failures: int = 10
     login_failure_seconds: float = 10 * 60

@@ -10,10 +10,11 @@ import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
-from empire_bridge.seats.access import Wiring
+from empire_bridge.seats.wiring import Wiring
 from empire_bridge.server.control import control_socket
-from empire_bridge.server.hub import Hub, log
+from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
+from empire_bridge.server.visit import log
 from empire_bridge.store import LiveGame
 from empire_port.discipline import printable
 

@@ -24,11 +24,15 @@ class _RemoteVisit:
         self.task = asyncio.create_task(self._relay())
 
     def send(self, event: Typed | HangUp) -> None:
-        self.connection.write(event=event_to_json(event))
+        window = (self._display.columns, self._display.rows) if self._display else (0, 0)
+        self.connection.write(event=event_to_json(event), window=window)
 
-    def close(self) -> None:
+    def close(self, event: HangUp | None = None, *, may_wait: bool = True) -> None:
         self._display = None
-        self.send(HangUp())
+        if may_wait and event is None:
+            self.connection.close()
+        else:
+            self.send(event or HangUp())
 
     async def _relay(self) -> None:
         with closing(self.connection):
@@ -38,12 +42,12 @@ class _RemoteVisit:
                 except EmpireError as error:
                     # A caller is not told where the game's file lies.
                     words = ServerGone.FOR_PLAYERS if isinstance(error, ServerGone) else error
-                    message = {"output": [f"\n{words}\n"], "prompt": None, "refused": False}
+                    message = {"output": [f"\n{words}\n"], "prompt": None, "sightings": (), "refused": False}
                 if "notice" in message:
                     if self._display:
                         self._display.notice(message["notice"])
                     continue
-                output, prompt = wire.decode_reply(message)
+                output, prompt, *_ = wire.decode_answer(message)
                 if self._display:
                     shown = [part for part in output if isinstance(part, str | Pause)]
                     self._display.show(shown, prompt, message["refused"])
@@ -63,7 +67,6 @@ class _RemoteHub:
 
     async def close(self) -> None:
         for visit in self._visits:
-            visit.close()
             await asyncio.wait([visit.task], timeout=_PARTING_SECONDS)
             visit.connection.close()
 

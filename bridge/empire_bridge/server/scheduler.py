@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
-from empire_bridge.seats.access import Steps, Wiring
+from empire_bridge.seats.wiring import Steps, Wiring
 from empire_bridge.store import LiveGame, NotSaved
 
 _TICK_SECONDS = 1.0
@@ -13,9 +14,10 @@ _RETRY_SECONDS = 30.0
 
 
 class Scheduler:
-    def __init__(self, game: LiveGame, wiring: Wiring) -> None:
+    def __init__(self, game: LiveGame, wiring: Wiring, after_each: Callable[[], None]) -> None:
         self._game = game
         self._wiring = wiring
+        self._after_each = after_each
         self._loop = asyncio.get_running_loop()
         self._tasks: Steps | None = None
         self._stopped = False
@@ -46,3 +48,4 @@ class Scheduler:
             logging.getLogger("empire").exception("a turn or an order failed, and will be tried again")
             self._tasks, rest = None, _RETRY_SECONDS
         self._timer = self._loop.call_later(rest, self._work)
+        self._after_each()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from empire_bridge.server.limits import Limits
-from empire_port.events import EndOfFile, Interrupt, Line, Pause, Prompt
+from empire_port.events import EndOfFile, HangUp, Interrupt, Line, Pause, Prompt
 
 Typed = Line | Interrupt | EndOfFile
 
@@ -17,6 +17,7 @@ class Origin:
     transport: str
     address: str = ""
     serial: bool = False
+    is_original: bool = False  # by the original's line discipline: no `/` commands, and no seat that waits
 
     def __str__(self) -> str:
         return f"{self.transport} {self.address}".strip()
@@ -29,9 +30,13 @@ class TurnedAway(Exception):
 class Display(Protocol):
     """One visitor's terminal. Neither method may block. Text is Latin-1, with no controls but \\n."""
 
+    columns: int  # 0 if unknown
+    rows: int
+
     def show(self, output: Sequence[str | Pause], prompt: Prompt | None, refused: bool = False) -> None:
         """Show a reply, which ends with the words of its prompt. A prompt of None ends the visit.
 
+        After a `busy` prompt more of the reply will come, and only an Interrupt may be sent.
         If the line was `refused`, the prompt is the last one again, which no line typed ahead was meant for.
         """
 
@@ -45,8 +50,8 @@ class Keyboard(Protocol):
     def send(self, event: Typed) -> None:
         """Pass on one Line or EndOfFile for each prompt shown. An Interrupt may come at any time."""
 
-    def close(self) -> None:
-        """Hang up. The display is shown nothing more."""
+    def close(self, event: HangUp | None = None, *, may_wait: bool = True) -> None:
+        """The line has gone, and the display is shown nothing more. The seat waits, or is hung up."""
 
 
 class Gate(Protocol):

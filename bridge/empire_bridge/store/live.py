@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from empire_bridge.store import journal, pages, passwords
 from empire_bridge.store.database import (
@@ -47,6 +47,7 @@ class LiveGame:
         self.settings = read_settings(database)
         self.notes = Notes(database, self.transaction)
         self.remarks: list[str] = []  # for the host, about the opening
+        self.cache: dict[type, Any] = {}  # for what other rooms keep in memory while the game is open
         self._database = database
         self._clock = clock
         self._resources = ExitStack()

@@ -8,7 +8,9 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from empire_bridge.seats.seat import Art
 from empire_bridge.server.visitors import Gate, Keyboard, Origin, TurnedAway
 from empire_bridge.store.plain_text import prompt_words
 from empire_bridge.transports import framing
@@ -62,6 +64,7 @@ class Terminal:
         self._held_echo = b""  # the end of a line, kept to share one write with its reply
         self._first_line = b""  # as it came, in case its Enter shows that it has parity
         self._before_first_line = True
+        self._is_busy = False  # more of the reply is to come
         self._printing = self._read_is_due = self._input_ended = self._visit_ended = self._closed = False
         self._linger: asyncio.TimerHandle | None = None
         self._is_serial = False
@@ -84,7 +87,7 @@ class Terminal:
             self._discipline.type(f"{name_hint}\r".encode())
             self._discipline.read()
         try:
-            self._visit = self._gate.open(self, origin)
+            self._visit = self._gate.open(self, replace(origin, is_original=self._is_original))
         except TurnedAway as refusal:
             self.show([f"{refusal}\n"], None)
 
@@ -129,7 +132,7 @@ class Terminal:
         if self._loop.time() - self._last_key_at > _SEQUENCE_SECONDS:
             self._discipline.end_sequence()
         self._last_key_at = self._loop.time()
-        if self._discipline.type(data, printing=self._printing):
+        if self._discipline.type(data, printing=self._printing or self._is_busy):
             self._stop_printing()
         if self._discipline.typed_ahead > _MOST_TYPED_AHEAD_SERIAL:
             self.dismiss("Too much has been typed ahead.")
@@ -149,7 +152,7 @@ class Terminal:
     def dismiss(self, reason: str) -> None:
         """Log the visitor off, say why, and close the wire."""
         if not self._visit_ended:
-            self._leave()
+            self._leave(may_wait=False)
             self.show([f"\n{reason}\n"], None)
 
     def set_wire_full(self, full: bool) -> None:
@@ -179,7 +182,9 @@ class Terminal:
         if self._must_warn_at(prompt):
             self._remarks.append(f"{_PASSWORD_SHOWS}\n")
         output, self._remarks = [*self._remarks, *output], []
-        self._prompt, self._prompt_words, self._printing = prompt, prompt_words(output), True
+        self._is_busy = bool(prompt and prompt.busy)
+        self._prompt = None if self._is_busy else prompt
+        self._prompt_words, self._printing = prompt_words(output), True
         if prompt is None:
             self._visit = None
             self._end()
@@ -195,7 +200,14 @@ class Terminal:
         head, self._held_echo = self._held_echo, b""
         text: list[str] = []
         for part in output:
-            if isinstance(part, str):
+            if isinstance(part, Art) and self.ansi:
+                self._queue(
+                    head
+                    + self._discipline.render("".join(text))
+                    + part.ansi.replace("\n", "\r\n").encode(self.encoding, "replace")
+                )
+                head, text = b"", []
+            elif isinstance(part, str):
                 text.append(part)
             else:
                 self._queue(head + self._discipline.render("".join(text)))
@@ -317,10 +329,10 @@ class Terminal:
         self.hang_up()
         self._wire.abort()
 
-    def _leave(self) -> None:
+    def _leave(self, *, may_wait: bool = True) -> None:
         visit, self._visit, self._prompt = self._visit, None, None
         if visit:
-            visit.close()
+            visit.close(may_wait=may_wait)
 
     def _end(self) -> None:
         self._visit_ended = True

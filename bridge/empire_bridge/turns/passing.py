@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from empire_bridge.seats.access import Steps
+from empire_bridge.seats.wiring import Steps
 from empire_bridge.store import LiveGame, NotSaved
 from empire_bridge.turns import victory
 from empire_bridge.turns.hooks import Hooks, HooksOf
