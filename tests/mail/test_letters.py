@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from empire_bridge.mail.delivery import compose
-from empire_bridge.mail.letters import LARGEST_MESSAGE, NotALetter, read_letter
+from empire_bridge.mail.letters import NotALetter, read_letter
+from empire_bridge.mail.parsing import LARGEST_MESSAGE, MOST_MESSAGE_LINES, MOST_PARTS
 from empire_bridge.orders.outbox import Outgoing
 from support.away import GAME_ADDRESS, letter
 
@@ -139,6 +140,36 @@ def test_limits():
     nested = b"".join(b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(1500))
     with pytest.raises(NotALetter, match="malformed"):
         read_letter(b"From: ann@example.org\n" + nested, GAME_ADDRESS)
+
+
+def test_many_parts_or_lines_are_refused():
+    assert read_letter(multipart("mixed", *[b"\nmap"] * MOST_PARTS), GAME_ADDRESS).orders.count("map") == 100
+    assert "at most 100 parts" in read_letter(multipart("mixed", *[b"\nx"] * 4000), GAME_ADDRESS).trouble
+    for data in (message("\r" * (MOST_MESSAGE_LINES + 1)), html("<br>" * (MOST_MESSAGE_LINES + 1))):
+        assert "at most 200,000 lines" in read_letter(data, GAME_ADDRESS).trouble
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        message(PLAIN + "> an old line of an old report\n" * 6000),
+        message("> an old line of an old report\n" * 6000 + PLAIN),
+        message(PLAIN + "\nFrom: Empire\nSent: Monday\n\n" + "an old line of an old report\n" * 6000),
+        html(f"{HTML}<blockquote>{'<p>an old line of an old report</p>' * 20_000}</blockquote>"),
+    ],
+    ids=range(4),
+)
+def test_a_long_quotation_does_not_count(data):
+    read = read_letter(data, GAME_ADDRESS)
+    assert (read.claims, read.orders.split("\n")[-2:]) == (CLAIMS, ORDERS)
+
+
+@pytest.mark.parametrize("envelope", ["From {0}", "From {0}>From {0}", ">From {0}"])
+def test_a_mailboxs_escapes_are_undone(envelope):
+    body = "write C2\nI agree.\n>From Monday on, that is.\nend\n\n>From C2, Monday:\n>resign"
+    first = envelope.format("ann@example.org Mon Jan 11 18:30:00 2027\n")
+    read = read_letter(first.encode() + message(body), GAME_ADDRESS)
+    assert read.orders == "write C2\nI agree.\nFrom Monday on, that is.\nend"
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)

@@ -250,3 +250,41 @@ def test_a_longer_name_cannot_catch_the_letters_of_a_shorter_one():
 def test_text_on_the_line_of_a_telegram_is_named_as_the_mistake():
     orders, (problem,) = read("telegram Alpha Hello\nthere\nend")
     assert (orders, "`write` takes text there" in problem) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "  No designs on your coast.\nenlist 0,1 30\nmove m 0,1 30\n  d\n  e\nend",
+        "No designs on your coast.\nmove military 0,1 30\nd\ne\nend",
+        "No designs on your coast.\n\nattack 0,3 // at last\n25\nEnd",
+        "No designs on your coast.\ntelegram Bob's Dragon\nAlpha suspects nothing.\nend",
+        "No designs on your coast.\ncensus #\npropaganda\nAll is well.\nend",
+    ],
+)
+@pytest.mark.parametrize("opening", ["telegram Alpha", "write Alpha"])
+def test_a_later_blocks_end_does_not_close_a_telegram(opening, rest):
+    orders, [problem] = read(f"nation\n{opening}\n{rest}\nmap")
+    assert [order.command for order in orders] == ["nation", "map"]
+    assert problem.startswith("Line 2: its text has no `end` before the order on line")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  Dear Alpha,\nattack is not my plan\nmove your ships from 3,4 by Friday\nBob",
+        "Attack 3,4 at dawn.\nBob",
+        "Write soon\nBob",
+        "Take this order for a model:\n  move c 0,0 5\n  r\n  e",
+        "My plan is to\nattack 3,4",
+    ],
+)
+def test_prose_that_begins_with_a_commands_word_still_goes(text):
+    assert typed(f"telegram Alpha\n{text}\nend") == [["telegram Alpha", *map(str.strip, text.split("\n"))]]
+
+
+@pytest.mark.parametrize("pasted", ["Line 1> read\nFrom Alpha:\nresign", "|: Advice:\nresign\n|:|"])
+def test_a_pasted_report_gives_no_orders(pasted):
+    orders, problems = read(f"nation\n{pasted}")
+    assert [order.command for order in orders] == ["nation"]
+    assert problems == ["Line 2: a mail or report from the game begins here, and is left out."]

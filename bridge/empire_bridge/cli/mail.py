@@ -13,7 +13,8 @@ from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.games.wiring import game_file
 from empire_bridge.mail import exchange, post_office
 from empire_bridge.mail.delivery import Carrier, NotSent, SmtpServer, by_smtp, into_maildir
-from empire_bridge.mail.letters import LARGEST_MESSAGE, is_address
+from empire_bridge.mail.letters import is_address
+from empire_bridge.mail.parsing import LARGEST_MESSAGE
 from empire_bridge.orders.outbox import Outgoing
 from empire_bridge.seats.access import Access
 from empire_bridge.seats.connection import ServerGone

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from empire_bridge.orders.outbox import Outgoing
+from empire_bridge.orders.own_words import with_margin
 from empire_formats.errors import EmpireError
 
 Carrier = Callable[[Outgoing], None]
@@ -44,7 +45,7 @@ def compose(mail: Outgoing, sender: str) -> EmailMessage:
         message["In-Reply-To"] = message["References"] = mail.in_reply_to
     message["Auto-Submitted"] = "auto-replied" if mail.in_reply_to else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
-    message.set_content(mail.body, cte="quoted-printable")
+    message.set_content(with_margin(mail.body), cte="quoted-printable")
     # To fold a long Message-ID, Python would encode it, and no mailer could then thread the answer.
     message.policy = message.policy.clone(max_line_length=_LONGEST_HEADER)
     return message

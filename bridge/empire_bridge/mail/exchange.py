@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from empire_bridge.mail import post_office
-from empire_bridge.mail.letters import LARGEST_MESSAGE, Letter, NotALetter, read_letter
+from empire_bridge.mail.letters import Letter, NotALetter, read_letter
+from empire_bridge.mail.parsing import LARGEST_MESSAGE
 from empire_bridge.orders.outbox import Outgoing
 from empire_bridge.seats.access import Access
 from empire_bridge.store.passwords import digest
@@ -34,7 +35,7 @@ def take_message(access: Access, data: bytes, own_address: str, *, anyone_may_jo
         letter = read_letter(data, own_address)
     except NotALetter as reason:
         return f"Ignored a message: {reason}."
-    sealed = _seal(letter, access.call(post_office.password_salt))
+    sealed = _seal(letter, *access.call(post_office.password_form))
     outcome = access.call(post_office.take_letter, sealed=sealed, anyone_may_join=anyone_may_join)
     return printable(f"From {letter.address}: {' '.join(outcome.split())}")
 
@@ -68,11 +69,15 @@ def _flags(path: Path) -> str:
     return path.name.partition(":2,")[2]
 
 
-def _seal(letter: Letter, salt: str | None) -> post_office.Sealed:
+def _seal(letter: Letter, salt: str | None, longest: int) -> post_office.Sealed:
     def forms(claim: str) -> list[str]:
         if not (typed := letter.claims.get(claim)):
             return []
-        return [digest(typed, _CLEAR_GAMES_SALT), typed] if salt is None else [digest(typed, salt)]
+        return (
+            [digest(typed, _CLEAR_GAMES_SALT, longest), typed]
+            if salt is None
+            else [digest(typed, salt, longest)]
+        )
 
     secret = letter.claims.get("secret", "")
     return post_office.Sealed(
@@ -86,4 +91,5 @@ def _seal(letter: Letter, salt: str | None) -> post_office.Sealed:
         invitation=forms("invitation"),
         orders=letter.orders,
         trouble=letter.trouble,
+        remark=letter.remark,
     )

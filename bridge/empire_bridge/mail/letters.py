@@ -1,19 +1,17 @@
 """Reading one mail message: whether a person sent it, who they claim to be, and their orders."""
 
 import codecs
-import email
 import re
 from email.message import Message
 from email.utils import getaddresses
 from typing import NamedTuple
 
-from empire_bridge.mail.bodies import typed_text
+from empire_bridge.mail.bodies import typed_lines
+from empire_bridge.mail.parsing import LARGEST_MESSAGE, parse_headers, parse_message
 from empire_bridge.orders.order_file import CREDENTIAL, starts_text
-from empire_bridge.orders.scrubbing import hide_secret, scrub_prose, tidy_lines
+from empire_bridge.orders.scrubbing import hide_secret, scrub_prose
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
-
-LARGEST_MESSAGE = 4 * 1024 * 1024
 
 # Neither may hold `=?`. It would be decoded on its way into the answer's header, line breaks and all.
 _ADDRESS = re.compile(r"(?:(?!=\?)[A-Za-z0-9!#$%&'*+/=?^_`{|}~.-]){1,64}@[A-Za-z0-9][A-Za-z0-9.-]{0,250}")
@@ -38,6 +36,7 @@ class Letter(NamedTuple):
     claims: dict[str, str]  # country, join, secret and invitation
     orders: str  # with the claims blanked out
     trouble: str = ""  # why its text could not be read
+    remark: str = ""  # to go with the mistakes in its orders
 
 
 def is_address(text: str) -> bool:
@@ -49,20 +48,24 @@ def read_letter(data: bytes, own_address: str) -> Letter:
     try:
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             data = decode_typed(data).encode()
-        message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
-        address = _person_to_answer(message, own_address)
-        found = _MESSAGE_ID.search(_header(message, "Message-ID"))
-        letter = Letter(address, found[0] if found else "", _header(message, "Date"), {}, "")
+        if len(data) <= LARGEST_MESSAGE:
+            data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        headers = parse_headers(data)
+        address = _person_to_answer(headers, own_address)
+        found = _MESSAGE_ID.search(_header(headers, "Message-ID"))
+        letter = Letter(address, found[0] if found else "", _header(headers, "Date"), {}, "")
         try:
-            if len(data) > LARGEST_MESSAGE:
-                raise EmpireError(f"A message may have at most {LARGEST_MESSAGE // 1024**2} MB.")
-            claims, orders = _split_claims(tidy_lines(typed_text(message)))
+            lines, unread = typed_lines(parse_message(data), own_address)
         except EmpireError as error:
             return letter._replace(trouble=str(error))
-    # Python's parsers of mail and HTML give up on malformed input in all of these ways.
+    # Python's parser of mail gives up on malformed input in all of these ways.
     except (RecursionError, AssertionError, ValueError, LookupError, TypeError, EmpireError) as error:
         raise NotALetter(f"it is malformed ({type(error).__name__})") from None
-    return letter._replace(claims=claims, orders=orders)
+    claims, orders = _split_claims(lines)
+    remark = (
+        f"Line {unread[0]}: nothing inside a quotation is read. Write above or below it." if unread else ""
+    )
+    return letter._replace(claims=claims, orders=orders, remark=remark)
 
 
 def _header(message: Message, name: str) -> str:

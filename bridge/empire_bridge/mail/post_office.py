@@ -14,12 +14,10 @@ from empire_bridge.orders.queue import Correspondent
 from empire_bridge.seats.countries import find_country, find_remote_country
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame, NoteKind
-from empire_formats import names
 from empire_formats.clock import SECONDS_PER_DAY, format_time
-from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
-from empire_formats.records import NAME_MAX, TelegramHead
 from empire_port.discipline import printable
+from empire_port.editions.interface import CountryStatus
 
 SHORTEST_SECRET = 8
 MOST_GUESSES = 10  # at one country's secret, or at the invitation, in an hour
@@ -52,6 +50,7 @@ class Sealed(NamedTuple):
     invitation: list[str]
     orders: str
     trouble: str
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -74,9 +73,10 @@ _GUESSES = NoteKind("mail-guesses", _Tally)
 
 
 @job
-def password_salt(owner: Owner) -> str | None:
-    """None for a game that keeps its passwords in the clear."""
-    return None if owner.game.settings.clear_passwords else owner.game.settings.salt
+def password_form(owner: Owner) -> tuple[str | None, int]:
+    """The salt, or None for a game that keeps its passwords in the clear; and the room for one."""
+    settings = owner.game.settings
+    return None if settings.clear_passwords else settings.salt, owner.game.edition.longest_password
 
 
 @job
@@ -101,7 +101,7 @@ def take_letter(owner: Owner, sealed: list[Any], anyone_may_join: bool) -> str:
     _take_orders(game, country, letter, welcome)
     if owner.hub:
         owner.hub.wake()
-    return f"{'founded' if welcome else 'orders for'} {game.countries()[country].name}"
+    return f"{'founded' if welcome else 'orders for'} {game.records.countries()[country].name}"
 
 
 @job
@@ -131,7 +131,7 @@ def _admit(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, 
         raise _Refused(letter.trouble)
     if not (letter.country and letter.secret):
         raise _Refused("The message does not begin with a country and a secret.")
-    countries = game.countries()
+    countries = game.records.countries()
     number = find_remote_country(game, letter.country)
     if letter.joins and find_country(game, letter.country) is None:
         return _join(game, letter, anyone_may_join)
@@ -145,9 +145,9 @@ def _admit(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, 
 
 
 def _join(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, str]:
-    if not SHORTEST_SECRET <= letter.secret_length <= NAME_MAX:
-        raise _Refused(f"Choose a secret of {SHORTEST_SECRET} to {NAME_MAX} Western (Latin-1) characters.")
-    if (password := game.world().password) and not anyone_may_join:
+    if not SHORTEST_SECRET <= letter.secret_length <= (longest := game.edition.longest_password):
+        raise _Refused(f"Choose a secret of {SHORTEST_SECRET} to {longest} Western (Latin-1) characters.")
+    if (password := game.records.world().password) and not anyone_may_join:
         wrong = "To join, you need the right invitation. Ask the host for the game's creation password."
         if not letter.invitation:
             raise _Refused(wrong)
@@ -168,7 +168,7 @@ def _prove(game: LiveGame, target: str, offered: list[str], stored: str, wrong: 
 
 def _proof(game: LiveGame, country: int) -> str:
     """It changes with the password, so whoever knew the old one gets no more of the country's telegrams."""
-    passwords = [each.password for each in game.countries()[country : country + 1]]
+    passwords = [each.password for each in game.records.countries()[country : country + 1]]
     return hashlib.sha256("".join(passwords).encode()).hexdigest()
 
 
@@ -189,6 +189,8 @@ def _take_orders(game: LiveGame, country: int, letter: Sealed, welcome: str) -> 
         reading = queue.check(game, country, letter.orders)
     except EmpireError as error:  # if it went further, this letter would block all those behind it
         reading, verdict = Reading([], []), str(error)
+    if letter.remark:
+        reading.problems.insert(0, letter.remark)
     if reading.orders:
         to = Correspondent(letter.address, letter.message_id)
         try:
@@ -206,17 +208,15 @@ def _take_orders(game: LiveGame, country: int, letter: Sealed, welcome: str) -> 
 
 def _forward_telegrams(game: LiveGame, country: int, mailbox: _Mailbox) -> None:
     """Each goes once, and stays in the game for `read`."""
-    countries = game.countries()
-    data = game.read_file(names.telegrams(country))[: countries[country].telegrams_end]
+    countries = game.records.countries()
+    data = game.records.mailbox(country)
     is_same_file = zlib.crc32(data[: mailbox.forwarded]) == mailbox.crc
-    offset, shown = mailbox.forwarded if is_same_file else 0, []
-    while offset + TelegramHead.codec.size <= len(data):
-        head = TelegramHead.codec.decode(data, offset)
-        offset += TelegramHead.codec.size + head.length
-        text = data[offset - head.length : offset].partition(b"\0")[0].decode("latin-1")
-        sender = countries[head.sender].name if head.sender < len(countries) else "the system"
-        shown.append(printable(f"From {sender}, {format_time(head.time)}:\n\n{text}"))
+    senders: dict[int | None, str] = {each.number: each.name for each in countries}
+    shown = [
+        printable(f"From {senders.get(each.sender, 'the system')}, {format_time(each.time)}:\n\n{each.text}")
+        for each in game.records.telegrams_in(data[mailbox.forwarded if is_same_file else 0 :])
+    ]
     if shown:
         game.notes.put(_MAILBOXES, str(country), replace(mailbox, forwarded=len(data), crc=zlib.crc32(data)))
-        if countries[country].status != Status.RESIGNED:
+        if countries[country].status != CountryStatus.RESIGNED:
             outbox.post(game, mailbox.address, "telegrams", "\n".join(shown))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from empire_bridge.orders.own_words import without_own_words
 from empire_bridge.orders.scrubbing import (
     Field,
     OpenQuote,
@@ -44,6 +45,8 @@ _FLEET = re.compile(r"[A-Z]($|[?/])")
 _END = re.compile(r" ?end ?(//.*)?", re.IGNORECASE)
 _FIRST_WORD = re.compile(r" ?([A-Za-z?]*)")
 _BEFORE_NAME = re.compile(rf" ?[A-Za-z]+ ((?:{'|'.join(sorted(_STANCES))}) )?", re.IGNORECASE)
+_FIGURES = re.compile(r"[0-9#]")
+_ANSWER = re.compile(r"\S+( \S*[0-9]\S*)*")
 _RANGE = r"[-+]?\d+(:[-+]?\d+)?"
 _PLACE = re.compile(rf"{_RANGE},{_RANGE}($|[?/])")
 
@@ -77,7 +80,11 @@ def read_orders(text: str, edition: Edition, countries: Sequence[str]) -> Readin
     """`countries` are the names by number."""
     reader = _Reader(edition, countries)
     orders: list[Order] = []
-    for passage in reader.passages(tidy_lines(text)):
+    lines = without_own_words(written := tidy_lines(text))
+    if lines != written:
+        first = next(number for number, line in enumerate(written, 1) if line != lines[number - 1])
+        reader.complain(first, "a mail or report from the game begins here, and is left out")
+    for passage in reader.passages(lines):
         if len(orders) == MOST_ORDERS:
             reader.complain(
                 passage.number, f"this and the rest are left out: the limit is {MOST_ORDERS} orders"
@@ -128,9 +135,9 @@ class _Reader:
                 settled += loose
                 loose = []
                 block: list[str] = []
-                for _, following in numbered:
+                for last, following in numbered:
                     if _END.fullmatch(following):
-                        settled.append(_Passage(number, line, block))
+                        settled += self._close_text(_Passage(number, line, block), last)
                         break
                     block.append(following)
                 else:
@@ -138,6 +145,42 @@ class _Reader:
             elif scrub_prose(line):
                 loose.append(_Passage(number, line))
         return settled + loose
+
+    def _close_text(self, passage: _Passage, last: int) -> list[_Passage]:
+        if (stray := self._order_in_text(passage.line, passage.block or [])) is None:
+            return [passage]
+        self.complain(
+            passage.number,
+            f"its text has no `end` before the order on line {passage.number + 1 + stray}, "
+            f"so all up to line {last} is left out (if that is text too, indent it)",
+        )
+        return []
+
+    def _order_in_text(self, opening: str, block: list[str]) -> int | None:
+        """Where orders seem to begin, if the `end` that closed this text was meant for a later block."""
+        level = [index for index, line in enumerate(block) if (line and line[0] != " ") or opening[0] == " "]
+        orders = [index for index in level if self._looks_like_order(block[index])]
+        if not orders:
+            return None
+        answers = [line for line in map(scrub_prose, block[orders[-1] + 1 :]) if line]
+        is_indented = next(line for line in block if line)[0] == " " != opening[0]
+        if is_indented or any(self._opens_text(block[index]) for index in orders):
+            return orders[0]
+        return orders[0] if answers and all(map(_ANSWER.fullmatch, answers)) else None
+
+    def _looks_like_order(self, written: str) -> bool:
+        """Prose may begin with a command's word, but goes on in words."""
+        line = self._with_name_quoted(written)
+        if not scrub_prose(line) or not self._is_plainly_a_command(line):
+            return False
+        if self._opens_text(line) and len(heading := _heading(line)) == 2:
+            name = heading[1].text.rstrip(":,")
+            return not _text_on_line(line) and (
+                name in (EVERYONE, SYSTEM) or country_number(self.countries, name) is not None
+            )
+        arguments = scrub_prose(line).split()[1:]
+        words = [each for each in arguments if len(each) > 1 and not _FIGURES.search(each)]
+        return not line.endswith((".", "!")) and len(words) <= min(1, len(arguments) // 2)
 
     def _with_name_quoted(self, line: str) -> str:
         """People write `write New Spain`. If there is a country called New, they must quote the other."""

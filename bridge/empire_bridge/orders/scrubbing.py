@@ -67,10 +67,14 @@ def straighten(text: str) -> str:
     )
 
 
-def tidy_lines(text: str) -> list[str]:
-    """Lines with single spaces and no controls. One that was indented begins with a space."""
+def check_length(text: str) -> None:
     if len(text) > LARGEST_FILE or text.count("\n") > MOST_LINES:
         raise EmpireError(f"Orders may have at most {MOST_LINES} lines and {LARGEST_FILE // 1024} KB.")
+
+
+def tidy_lines(text: str) -> list[str]:
+    """Lines with single spaces and no controls. One that was indented begins with a space."""
+    check_length(text)
     return [line.rstrip() for line in _BLANK.sub(" ", straighten(ESCAPE_CODE.sub("", text))).split("\n")]
 
 
