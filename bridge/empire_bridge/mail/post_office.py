@@ -145,7 +145,8 @@ def _admit(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, 
 
 
 def _join(game: LiveGame, letter: Sealed, anyone_may_join: bool) -> tuple[int, str]:
-    if not SHORTEST_SECRET <= letter.secret_length <= (longest := game.edition.longest_password):
+    longest = game.edition.longest_password
+    if not SHORTEST_SECRET <= letter.secret_length <= longest:
         raise _Refused(f"Choose a secret of {SHORTEST_SECRET} to {longest} Western (Latin-1) characters.")
     if (password := game.records.world().password) and not anyone_may_join:
         wrong = "To join, you need the right invitation. Ask the host for the game's creation password."
