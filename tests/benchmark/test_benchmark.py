@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from empire_bridge.benchmark.results import Row, in_turns, percentile_99
+from empire_bridge.benchmark.results import Row, in_turns, percentile_99, table_line
 
 
 def benchmark(folder, *flags):
@@ -25,13 +25,16 @@ def test_a_quick_run_gives_every_row_and_leaves_nothing_behind(tmp_path):
         "`census`",
         "2,048",
         "reporter",
+        "Longest wait",
+        "in slices",
+        "JSON",
         "Amiga folder",
         "ships",
         "journal",
         "`empire play`",
     ):
         assert work in works
-    assert all(float(row[7].replace(",", "")) > 0 for row in rows)
+    assert all(float(row[4].replace(",", "")) > 0 for row in rows)
     assert "met" not in run.stdout.split()  # so few samples earn no verdict
     assert list(tmp_path.iterdir()) == []
 
@@ -72,13 +75,14 @@ def test_a_server_that_is_no_new_wolfpack_game_is_left_alone(tmp_path, replies, 
     assert further_lines == [b""]
 
 
-def test_a_row_gives_medians_percentiles_and_a_verdict():
+def test_a_row_gives_the_median_of_its_runs_and_a_verdict():
     ours = [n / 1000 for n in range(1, 201)]
     assert percentile_99(ours) == 0.198
-    assert str(Row("a", ours, "b", [0.05, 0.05], most=2)) == (
-        "| a | 200 | 100 ms | 198 ms | b | 50 ms | 50 ms | 2.01 | 2: MISSED |"
+    runs = [Row("a", ours, "b", [theirs], most=2) for theirs in (0.05, 0.1, 0.01)]
+    assert table_line(runs) == "| a | 100 ms | b | 50 ms | 2.01 | 1.01-10.1 | 2: MISSED |"
+    assert table_line([Row("a", [2e6], "b", [1e6], most=2, in_bytes=True)]).endswith(
+        "| 1 MB | 2 | 2-2 | 2: met |"
     )
-    assert str(Row("a", [2e6], "b", [1e6], most=2, in_bytes=True)).endswith("| 1 MB |  | 2 | 2: met |")
 
 
 def test_measures_take_turns_after_one_warming_each():

@@ -1,7 +1,6 @@
 """A full game of 44 players, with and without one who asks for the whole world every second."""
 
 import random
-import statistics
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,38 +18,27 @@ _SIZE = 128
 _OTHERS = 43
 _COMMANDS = ("census 0:2,0:9", "map -5:5,-10:10", "update 0:2,0:9", "nation")
 _REPORT = f"census {whole_world(_SIZE)}"  # by the deity, who gets a line for every sector
-_WORK = "43 players' commands beside a reporter (ratio of 99ths)"
+_WORK = "43 players' commands beside a reporter, 99th percentile"
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     game = bench.new_game(settled_world(_SIZE, local_time(), countries=_OTHERS))
-    seconds = bench.amount(20, 1)
+    seconds = bench.amount(7, 1)
     with ExitStack() as stack:
         enter = stack.enter_context
         address = enter(servers.our_server(bench, game, sync=True))
         deity, *players = (enter(servers.our_client(address, number)) for number in range(_OTHERS + 1))
-        sizes = [len(players[0].ask(line)) for line in _COMMANDS]
-        report_size = len(deity.ask(_REPORT))
+        for line in _COMMANDS:
+            players[0].ask(line)  # imports are not what is measured
+        deity.ask(_REPORT)
         others = [[player.timer(line) for line in _COMMANDS] for player in players]
-        _, calm = _play([], others, seconds)
-        reports, beside = _play([deity.timer(_REPORT, _SIZE * _SIZE * 60)], others, seconds)
-
-        address = enter(servers.baseline_server(bench))
-        deity, *players = (enter(servers.baseline_client(address)) for _ in range(_OTHERS + 1))
-        others = [[player.timer(str(size)) for size in sizes] for player in players]
-        _, bare = _play([deity.timer(str(report_size))], others, seconds)
-
-    report = statistics.median(reports)
-    most = max(10, report / percentile_99(calm))
-    yield Row(_WORK, beside, "baseline", bare, ratio_of=percentile_99)
-    yield Row(_WORK, beside, "the same with no reporter", calm, most, percentile_99)
-    yield Row("The reporter's `census` of 128 x 128", reports, "the others' commands", beside)
+        calm = _play([], others, seconds)
+        beside = _play([deity.timer(_REPORT, _SIZE * _SIZE * 60)], others, seconds)
+    yield Row(_WORK, beside, "the same with no reporter", calm, 3, percentile_99)
 
 
-def _play(
-    reporter: list[_Timer], others: list[list[_Timer]], seconds: int
-) -> tuple[list[float], list[float]]:
-    """Each sends one of its commands at a random moment of every second. Gives its times, and the others'."""
+def _play(reporter: list[_Timer], others: list[list[_Timer]], seconds: int) -> list[float]:
+    """Each sends one of its commands at a random moment of every second. Gives the others' times."""
     start = time.perf_counter() + 0.1
 
     def play(number: int, commands: list[_Timer]) -> list[float]:
@@ -62,5 +50,5 @@ def _play(
 
     everyone = [reporter, *others]
     with ThreadPoolExecutor(len(everyone)) as threads:
-        reports, *rest = threads.map(play, range(len(everyone)), everyone)
-    return reports, [sample for samples in rest for sample in samples]
+        _, *rest = threads.map(play, range(len(everyone)), everyone)
+    return [sample for samples in rest for sample in samples]

@@ -43,7 +43,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _grown(bench: Bench, work: str, large_and_small: list[_Work]) -> Iterator[Row]:
-    large, small = in_turns([partial(timed, each) for each in large_and_small], bench.amount(7, 1))
+    large, small = in_turns([partial(timed, each) for each in large_and_small], bench.amount(2, 1))
     yield Row(work, large, "a tenth as many", small, _MOST_GROWTH)
     large, small = ([_peak_allocated(each)] for each in large_and_small)
     yield Row("Its peak of allocated memory", large, "a tenth as many", small, _MOST_GROWTH, in_bytes=True)
@@ -98,7 +98,7 @@ def _replay(path: Path) -> None:
 
 def _beside_history(bench: Bench, history: str, games: list[Path]) -> Iterator[Row]:
     openings = [partial(timed, partial(_open_and_close, path)) for path in games]
-    long, short = in_turns(openings, bench.amount(100, 2))
+    long, short = in_turns(openings, bench.amount(30, 2))
     yield Row(f"Open a game of {history}", long, "a tenth as many", short, _NO_SLOWER)
     with _open(games[0]) as first, _open(games[1]) as second:
         sends = [partial(LocalSeat(game, 1).send, Line("update 0,1")) for game in (first, second)]

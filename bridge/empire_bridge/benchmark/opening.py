@@ -1,5 +1,6 @@
 """Opening the largest save there can be."""
 
+import json
 import resource
 import struct
 import subprocess
@@ -47,12 +48,18 @@ def measure(bench: Bench) -> Iterator[Row]:
         return deque(struct.iter_unpack(layout, files[names.SECTORS]), maxlen=0)  # keeps nothing
 
     works: list[Callable[[], object]] = [unpack, *(partial(_WAYS[way], path) for way, path in paths.items())]
-    unpacking, *openings = in_turns([partial(timed, work) for work in works], bench.amount(20, 2))
+    unpacking, *openings = in_turns([partial(timed, work) for work in works], bench.amount(4, 2))
     for way, samples in zip(paths, openings, strict=True):
         yield Row(f"Open a {size} x {size} {way}", samples, "`struct.iter_unpack`", unpacking, most=10)
+    json_path = folder.with_suffix(".json")
+    saves.convert(folder, json_path)
+    text = json_path.read_bytes()
+    loaders = [partial(timed, partial(saves.load, json_path)), partial(timed, partial(json.loads, text))]
+    ours, bare = in_turns(loaders, 1)
+    yield Row(f"Open a {size} x {size} JSON save", ours, "`json.loads`", bare, most=4)
     peak = max(_peak_of_process(bench, way, path) for way, path in paths.items())
     yield Row(
-        "Peak memory of a process, for the worst of those",
+        "Peak memory of a process, for the worst of those but JSON",
         [peak],
         "the limit",
         [_MOST_MEMORY],

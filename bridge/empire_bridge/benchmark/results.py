@@ -3,15 +3,12 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 MEGABYTE = 1_000_000
 
-HEADING = (
-    "| Work | Samples | Median | 99th | Compared with | Median | 99th | Ratio | Target |\n"
-    "|---|--:|--:|--:|---|--:|--:|--:|---|"
-)
+HEADING = "| Work | Ours | Compared with | Theirs | Ratio | Range | Target |\n|---|--:|---|--:|--:|--:|---|"
 
 
 def percentile_99(samples: list[float]) -> float:
@@ -20,7 +17,7 @@ def percentile_99(samples: list[float]) -> float:
 
 
 class Row(NamedTuple):
-    """Our samples beside another's, in seconds or in bytes."""
+    """Our samples beside another's in one run, in seconds or in bytes."""
 
     work: str
     ours: list[float]
@@ -34,18 +31,20 @@ class Row(NamedTuple):
     def ratio(self) -> float:
         return self.ratio_of(self.ours) / self.ratio_of(self.theirs)
 
-    def __str__(self) -> str:
-        verdict = ""
-        if self.most is not None:
-            verdict = f"{_figure(self.most)}: {'met' if self.ratio <= self.most else 'MISSED'}"
-        ours, theirs = self._summary(self.ours), self._summary(self.theirs)
-        cells = (self.work, str(len(self.ours)), *ours, self.other, *theirs, _figure(self.ratio), verdict)
-        return f"| {' | '.join(cells)} |"
 
-    def _summary(self, samples: list[float]) -> tuple[str, str]:
-        scale, unit = (1 / MEGABYTE, "MB") if self.in_bytes else (1000, "ms")
-        worst = f"{_figure(percentile_99(samples) * scale)} {unit}" if len(samples) > 1 else ""
-        return f"{_figure(statistics.median(samples) * scale)} {unit}", worst
+def table_line(runs: Sequence[Row]) -> str:
+    """One row as several runs found it. Each figure is the median of theirs."""
+    row, ratios = runs[0], [run.ratio for run in runs]
+    ratio, verdict = statistics.median(ratios), ""
+    if row.most is not None:
+        verdict = f"{_figure(row.most)}: {'met' if ratio <= row.most else 'MISSED'}"
+    scale, unit = (1 / MEGABYTE, "MB") if row.in_bytes else (1000, "ms")
+    ours, theirs = (
+        f"{_figure(statistics.median(map(row.ratio_of, samples)) * scale)} {unit}"
+        for samples in ([run.ours for run in runs], [run.theirs for run in runs])
+    )
+    spread = f"{_figure(min(ratios))}-{_figure(max(ratios))}"
+    return f"| {' | '.join((row.work, ours, row.other, theirs, _figure(ratio), spread, verdict))} |"
 
 
 def _figure(value: float) -> str:

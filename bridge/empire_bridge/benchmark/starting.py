@@ -22,8 +22,8 @@ _FIRST_PROMPT = b"Enter country name: "
 def measure(bench: Bench) -> Iterator[Row]:
     game = bench.new_game(settled_world(32, local_time(), countries=6))
     nothing = partial(subprocess.run, [sys.executable, "-c", "pass"], env=bench.environment, check=True)
-    ours, bare = in_turns([partial(_start, bench, game), partial(timed, nothing)], bench.amount(40, 1))
-    yield Row("`empire play` to its first prompt", ours, "`python -c pass`", bare, most=15)
+    ours, bare = in_turns([partial(_start, bench, game), partial(timed, nothing)], bench.amount(10, 1))
+    yield Row("`empire play` to its first prompt", ours, "`python -c pass`", bare, most=10)
 
 
 def _start(bench: Bench, game: Path) -> float:

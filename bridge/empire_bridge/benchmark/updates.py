@@ -38,13 +38,15 @@ def measure(bench: Bench) -> Iterator[Row]:
             return timed(lambda: [sector.copy() for sector in sectors], time.process_time)
 
         sectors = [Sector.codec.decode(files[names.SECTORS], n * Sector.codec.size) for n in range(_SECTORS)]
-        rival = [bench.wolfpack.time_update] if bench.wolfpack else []
-        # After some 30 updates Wolfpack's stores overflow, and complaining of that triples its time.
+        rival = []
+        if bench.wolfpack:
+            bench.wolfpack.start_afresh()
+            rival.append(bench.wolfpack.time_update)
         samples = in_turns([update, copy, *rival], bench.amount(5, 1), bench.amount(5, 2))
     yield Row(_WORK, samples[0], "encoding and decoding them", samples[1])
     if bench.wolfpack:
         other = f"Wolfpack's update, {'CPU' if bench.wolfpack.log else 'elapsed'}"
-        yield Row(_WORK, samples[0], other, samples[2], most=25)
+        yield Row(_WORK, samples[0], other, samples[2], most=20)
 
 
 def _check_updated(data: bytes, now: int) -> None:

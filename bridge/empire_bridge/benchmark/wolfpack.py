@@ -31,6 +31,10 @@ class Wolfpack:
         self.log = log
         self._deity = deity
 
+    def start_afresh(self) -> None:
+        """After some 30 updates its stores overflow, and complaining of that triples its time."""
+        _settle(self._deity)
+
     def time_update(self) -> float:
         """The CPU time in its log. Without that, how much later than usual it answers, which is longer."""
         deity = self._deity

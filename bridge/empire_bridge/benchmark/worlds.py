@@ -41,7 +41,7 @@ def settled_world(size: int, now: int, *, countries: int = 1, ships: int = 0) ->
         country = records[number]
         country.name, country.password, country.status = country_name(number), PASSWORD, Status.ACTIVE
         country.sector_count = min(share, size * size - (number - 1) * share, 0xFFFF)
-        country.last_on = now
+        country.last_on, country.btus = now, _BTUS
 
     models = [empty_sector(SectorType(SECTOR_LETTERS.index(letter))) for letter in DESIGNATIONS]
     for model in models:

@@ -8,9 +8,9 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from empire_bridge.benchmark import crowd, growth, opening, replies, starting, updates
+from empire_bridge.benchmark import crowd, growth, long_commands, opening, replies, starting, updates
 from empire_bridge.benchmark.bench import Bench
-from empire_bridge.benchmark.results import HEADING
+from empire_bridge.benchmark.results import HEADING, table_line
 from empire_bridge.benchmark.wolfpack import wolfpack_at
 from empire_bridge.transports.settings import read_address
 from empire_formats.errors import EmpireError
@@ -18,6 +18,7 @@ from empire_formats.errors import EmpireError
 _PARTS = {
     "replies": replies.measure,
     "update": updates.measure,
+    "long": long_commands.measure,
     "crowd": crowd.measure,
     "open": opening.measure,
     "growth": growth.measure,
@@ -43,6 +44,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"one of {', '.join(_PARTS)}; may repeat",
     )
     parser.add_argument(
+        "--runs",
+        type=int,
+        metavar="N",
+        help="of each part, whose median is given (default: 5, or 1 if quick)",
+    )
+    parser.add_argument(
         "--quick", action="store_true", help="few samples and small games, to see that it runs"
     )
     parser.add_argument(
@@ -58,6 +65,9 @@ def run(args: argparse.Namespace) -> int:
         raise EmpireError("--wolfpack-log needs --wolfpack")
     if not os.path.isdir(args.folder):
         raise EmpireError(f"--folder: there is no folder {args.folder}")
+    runs = (1 if args.quick else 5) if args.runs is None else args.runs
+    if runs < 1:
+        raise EmpireError("--runs must be 1 or more")
     os.environ.pop("EMPIRE_ORIGINAL", None)  # every run is in our own wording
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="benchmark-", dir=args.folder))
@@ -67,14 +77,17 @@ def run(args: argparse.Namespace) -> int:
                 wolfpack_at(read_address("wolfpack", args.wolfpack), args.wolfpack_log)
             )
         bench = Bench(Path(folder).resolve(), args.quick, rival)
-        print(_conditions(bench), "", HEADING, sep="\n", flush=True)
+        print(_conditions(bench, runs), "", HEADING, sep="\n", flush=True)
         for name, measure in _PARTS.items():
-            for row in measure(bench) if name in (args.only or _PARTS) else ():
-                print(row._replace(most=None) if args.quick else row, flush=True)
+            results = [list(measure(bench)) for _ in range(runs) if name in (args.only or _PARTS)]
+            for rows in zip(*results, strict=True):
+                print(
+                    table_line([row._replace(most=None) for row in rows] if args.quick else rows), flush=True
+                )
     return 0
 
 
-def _conditions(bench: Bench) -> str:
+def _conditions(bench: Bench, runs: int) -> str:
     facts = [
         f"{platform.system()} on {platform.machine()}",
         f"{os.cpu_count()} processors",
@@ -84,5 +97,6 @@ def _conditions(bench: Bench) -> str:
         *([bench.wolfpack.name] if bench.wolfpack else []),
     ]
     return (
-        f"{', '.join(facts)}.\nThe baseline is a bare asyncio server that returns replies of the same size."
+        f"{', '.join(facts)}. Each figure is the median of {runs} run(s).\n"
+        "The baseline is a bare asyncio server that returns replies of the same size."
     )
