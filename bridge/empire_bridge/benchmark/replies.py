@@ -10,7 +10,7 @@ from empire_bridge.benchmark.results import Row, in_turns
 from empire_bridge.benchmark.worlds import settled_world
 from empire_bridge.store.live import local_time
 
-# The work, our command, Wolfpack's, the fewest bytes that either's reply can have, and the target with sync off.
+# The work, our command, Wolfpack's, the fewest bytes in either's reply, and the target with sync off.
 _WORK = (
     ("`map` of 5 KB", "map 0:45,0:47", wolfpack.MAP, 4500, 1),
     ("`census` of 192 sectors", "census 0:15,0:11", wolfpack.CENSUS, 192 * 60, 2),

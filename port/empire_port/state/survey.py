@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, compress, repeat
 from operator import mul
+from struct import Struct
 from typing import NamedTuple, Self, TypeVar
 
 from empire_formats import names
 from empire_formats.enums import Item, SectorType
 from empire_formats.records import NO_DEFENDER, Sector
+from empire_port.arithmetic import u32
 from empire_port.sightings import NO_ROUTE, SeenSector
+from empire_port.state.game import Game
 from empire_port.state.goods import bundle_size
 from empire_port.state.places import Box
 from empire_port.state.player import Player
@@ -51,6 +54,14 @@ def records_in(player: Player, box: Box) -> bytes:
 def field_of(records: bytes, name: str) -> bytes:
     """One that is a single byte."""
     return records[_OFFSETS[name] :: _SIZE]
+
+
+def postpone_sectors(game: Game, count: int, seconds: int) -> None:
+    """Add to the time of each one's last update."""
+    records, time = bytearray(game.files.read_part(names.SECTORS, 0, count * _SIZE)), Struct(">L")
+    for offset in range(_OFFSETS["last_update"], len(records), _SIZE):
+        time.pack_into(records, offset, u32(time.unpack_from(records, offset)[0] + seconds))
+    game.files.write(names.SECTORS, 0, bytes(records))
 
 
 class Survey(NamedTuple):

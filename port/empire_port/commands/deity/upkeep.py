@@ -6,6 +6,7 @@ from empire_port.rules.geography import as_seen_by
 from empire_port.rules.stock import round_to_etu
 from empire_port.state.places import relative
 from empire_port.state.player import Player
+from empire_port.state.survey import postpone_sectors
 
 
 def flush(player: Player) -> None:
@@ -14,6 +15,7 @@ def flush(player: Player) -> None:
 
 
 def tickle(player: Player) -> None:
+    """It is never sliced, since half of it would be worse than none."""
     _require_deity(player, "frame.deity_only")
     game, world = player.game, player.world
     idle = round_to_etu(world, player.request_time) - round_to_etu(world, world.last_run)
@@ -24,9 +26,7 @@ def tickle(player: Player) -> None:
     for number in range(min(world.next_ship, len(game.ships))):
         with game.ships.edit(number) as ship:
             ship.last_update += idle
-    for index in range(world.rows * world.columns):
-        with game.sectors.edit(index) as sector:
-            sector.last_update += idle
+    postpone_sectors(game, world.rows * world.columns, idle)
     # Only the deity's own copy learns the new time. The game's record is stored as it was.
     world.last_run = u32(world.last_run + idle)
     player.store_world(game.read_world())
