@@ -9,8 +9,14 @@ HOST = 0  # the client number for events that come from no player
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
+class _Bare:
+    """An event with no fields. Making each a dataclass of its own would slow the program's start."""
+
+
+class Start(_Bare):
     """The server starts, with nobody connected."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,34 +37,40 @@ class Line:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Interrupt:
+class Interrupt(_Bare):
     """^C. 2.0 only notices it when it next polls, but an edition may run at once, so show the reply."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
-class Continue:
+
+class Continue(_Bare):
     """Run the next slice, at a `busy` prompt. Only this, `Interrupt` and `HangUp` answer one."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
-class ShowMessages:
+
+class ShowMessages(_Bare):
     """Take the messages that would be shown after the next line. The same prompt waits, and is not resent."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
-class EndOfFile:
+
+class EndOfFile(_Bare):
     """The pending read fails. Later reads work."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Cancel(EndOfFile):
     """^C at a `cancellable` prompt. Reads fail until the Command prompt. Elsewhere it is an end of file."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
-class HangUp:
+
+class HangUp(_Bare):
     """The pending read and all later ones fail, so the client runs until it has left."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +90,10 @@ class Recover:
     recovery: tuple[bytes, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Abort:
+class Abort(_Bare):
     """What a step becomes when it fails: the client is told, and hung up at the prompt it was answering."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
