@@ -1,5 +1,7 @@
 """Peter Langston's Empire of 1978. Its manual lists no BTU costs, so they are those of version 1.2."""
 
+from dataclasses import replace
+
 from empire_port.creation.maker import Maker
 from empire_port.editions.amiga.edition import AmigaEdition
 from empire_port.editions.amiga.records import AmigaRecords
@@ -10,6 +12,7 @@ from empire_port.editions.interface import Contents, Records
 from empire_port.editions.langston import commands, figures, government, state, update, war
 from empire_port.editions.langston import weather as sky
 from empire_port.editions.langston.maker import LangstonMaker
+from empire_port.legend import Legend
 from empire_port.state.command import Command, Permission, table
 from empire_port.state.files import Files
 from empire_port.state.fixes import Fix
@@ -63,6 +66,12 @@ COMMANDS = table(
 class _ManualRecords(AmigaRecords):
     def _local_only(self) -> set[int]:
         return state.local_only_in(self.read(state.LOCAL_ONLY))
+
+    def legend(self) -> Legend:
+        """`spy` names the sector that the spies leave."""
+        usual = super().legend()
+        actions = [replace(each, subject="own") if each.label == "Spy" else each for each in usual.actions]
+        return replace(usual, actions=actions)
 
 
 class Manual1978(AmigaEdition):
