@@ -20,7 +20,7 @@ from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_port.editions import NAMES
 from empire_port.events import Line
-from support.away import FROM_C1, MOVE_ONE_ORE, Realm, journal_and_notes
+from support.away import DAY, FROM_C1, MOVE_ONE_ORE, Realm, journal_and_notes
 from support.served import EMPIRE, Server, empire, eventually
 from support.still_world import ORE, PASSWORD, ore_of, still_game
 
@@ -104,11 +104,91 @@ def test_a_file_with_mistakes_still_runs_but_one_with_no_order_is_refused(realm)
         realm.order("xyzzy")
 
 
-def test_orders_after_bye_or_with_no_time_left_are_reported_as_not_run(realm):
+def test_orders_after_bye_are_reported_as_not_run(realm):
     assert "Line 2: not run" in realm.order("bye\n" + MOVE_ONE_ORE)
-    realm.set_country(1, minutes_left=0)
-    assert "Ran 0 of 1 order." in realm.order(MOVE_ONE_ORE)
     assert realm.ore_moved() == 0
+
+
+def test_orders_wait_for_the_next_days_minutes(realm):
+    realm.set_country(1, minutes_left=0, last_on=realm.game.now())
+    assert "to run with the next day's minutes, on " in realm.order(MOVE_ONE_ORE)
+    realm.reopen()
+    realm.wait()
+    assert realm.ore_moved() == 0
+    realm.wait(days=1)
+    assert realm.ore_moved() == 1
+    assert "Ran 1 of 1 order." in realm.report()
+
+
+def test_mailed_orders_outlast_a_visit_that_uses_up_the_minutes_and_their_sender_is_told(realm):
+    realm.wait(seconds=DAY - realm.game.now() % DAY)
+    realm.set_country(1, minutes_left=1, last_on=realm.game.now())
+    seat = realm.access.sit(1)
+    assert "when C1 logs off" in realm.mail(FROM_C1 + MOVE_ONE_ORE)[0].body
+    realm.wait(seconds=120)
+    assert seat.send(Line("nation")).prompt is None
+    (notice,) = realm.mail()
+    assert "next day's minutes" in notice.body
+    assert (realm.mail(), realm.ore_moved()) == ([], 0)
+    realm.wait(days=1)
+    assert "Ran 1 of 1 order." in realm.mail()[0].body
+    assert realm.ore_moved() == 1
+
+
+def begin(realm, text, until_moved):
+    """The timed tasks, stopped part of the way through a file."""
+    submission.take_file(Owner(realm.game, None), country=1, text=text, remote=False)
+    tasks = timed_tasks(realm.game)
+    while realm.ore_moved() < until_moved:
+        next(tasks)
+    return tasks
+
+
+def test_a_file_whose_minutes_run_out_goes_on_the_next_day(realm):
+    realm.wait(seconds=DAY - realm.game.now() % DAY)
+    realm.set_country(1, minutes_left=1, last_on=realm.game.now())
+    tasks = begin(realm, MOVE_ONE_ORE * 5, until_moved=2)
+    realm.time += 120
+    list(tasks)
+    (waiting,) = realm.access.call(submission.list_waiting, country=1)
+    assert waiting["summary"].startswith("The last 2 of 5 orders, to run with the next day's minutes")
+    assert (waiting["orders"], realm.ore_moved()) == (MOVE_ONE_ORE * 2, 3)
+    realm.wait(days=1)
+    assert realm.report().count("> move o") == realm.ore_moved() == 5
+
+
+def test_a_file_that_has_begun_can_be_withdrawn(realm):
+    tasks = begin(realm, MOVE_ONE_ORE * 5, until_moved=2)
+    assert submission.withdraw(Owner(realm.game, None), country=1) == 1
+    list(tasks)
+    assert (realm.ore_moved(), realm.game.playing()) == (2, set())
+    assert realm.report().endswith("Line 3: not run, nor any after it, since the file was withdrawn.\n")
+
+
+def test_a_heavy_file_takes_turns_with_other_countries_files(realm):
+    tasks = begin(realm, MOVE_ONE_ORE * 30, until_moved=2)
+    submission.take_file(Owner(realm.game, None), country=2, text=MOVE_ONE_ORE * 3, remote=False)
+    while realm.ore_moved(2) < 3:
+        next(tasks)
+    assert realm.ore_moved(1) <= 6
+    list(tasks)
+    assert (realm.ore_moved(1), realm.ore_moved(2), realm.game.playing()) == (30, 3, set())
+
+
+@pytest.mark.parametrize("scheduled", [False, True])
+@pytest.mark.parametrize(("replace", "moved"), [(True, 4), (False, 7)])
+def test_to_replace_is_to_withdraw_what_waits_however_it_was_sent(realm, scheduled, replace, moved):
+    realm.host("schedule", "on" if scheduled else "off")
+    seat = realm.access.sit(1)
+    realm.order(MOVE_ONE_ORE)
+    realm.mail(FROM_C1 + MOVE_ONE_ORE * 2)
+    receipt = realm.access.call(
+        submission.take_file, country=1, text=MOVE_ONE_ORE * 4, remote=True, replace=replace
+    )
+    assert ("in place of the 2 files" in receipt["accepted"]) == replace
+    seat.close()
+    realm.wait(days=1)
+    assert realm.ore_moved() == moved
 
 
 def test_orders_wait_while_their_country_is_logged_in(realm):
@@ -169,10 +249,7 @@ def test_an_order_that_fails_is_undone_and_the_next_one_runs(realm, monkeypatch)
 
 
 def test_a_file_that_is_cut_short_goes_on_where_it_stopped(realm):
-    submission.take_file(Owner(realm.game, None), country=1, text=MOVE_ONE_ORE * 5, remote=False)
-    chores = timed_tasks(realm.game)
-    while realm.ore_moved() < 2:
-        next(chores)
+    chores = begin(realm, MOVE_ONE_ORE * 5, until_moved=2)
     chores.close()
     realm.reopen()
     assert realm.report().count("> move o") == realm.ore_moved() == 5
@@ -180,10 +257,7 @@ def test_a_file_that_is_cut_short_goes_on_where_it_stopped(realm):
 
 
 def test_a_full_disk_loses_no_order_and_repeats_none(realm):
-    submission.take_file(Owner(realm.game, None), country=1, text=MOVE_ONE_ORE * 5, remote=False)
-    chores = timed_tasks(realm.game)
-    while realm.ore_moved() < 2:
-        next(chores)
+    chores = begin(realm, MOVE_ONE_ORE * 5, until_moved=2)
     realm.game._database.execute("PRAGMA query_only = ON")
     with pytest.raises(NotSaved):
         next(chores)
@@ -264,6 +338,9 @@ def test_the_command(tmp_path, capsys):
     assert run("orders", "--as", "C1", "--report", "1/1") == report
     assert "at the next turn" in run("host", "schedule", "on")
     assert "at the next turn" in run("orders", "--as", "C1", file)
+    assert "in place of" not in run("orders", "--as", "C1", file, "--no-replace")
+    assert run("orders", "--as", "C1", "--waiting").count(MOVE_ONE_ORE) == 2
+    assert "in place of the 2 files" in run("orders", "--as", "C1", file)
     assert run("orders", "--as", "C1", "--withdraw") == "Files withdrawn: 1.\n"
     assert "no country" in run("orders", "--as", "C9", file, status=2)
     assert "absent" in run("orders", "--as", "C1", tmp_path / "absent", status=2)

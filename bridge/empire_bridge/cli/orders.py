@@ -17,7 +17,9 @@ from empire_formats.errors import EmpireError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s GAME --as COUNTRY (FILE [--check] | --report [YEAR/QUARTER] | --withdraw)"
+    parser.usage = (
+        "%(prog)s GAME --as COUNTRY (FILE [--check] | --report [YEAR/QUARTER] | --waiting | --withdraw)"
+    )
     parser.epilog = "The file's form is in docs/playing-away.md."
     parser.add_argument("game", metavar="GAME", help="the game file")
     # Before Python 3.12.7, an argument marked optional could not follow a flag.
@@ -29,14 +31,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     choice.add_argument(
         "--report", nargs="?", const="", metavar="YEAR/QUARTER", help="print a report (default: the latest)"
     )
+    choice.add_argument("--waiting", action="store_true", help="print the orders that have yet to run")
     choice.add_argument("--withdraw", action="store_true", help="drop the country's orders that are waiting")
+    parser.add_argument(
+        "--replace",
+        action=argparse.BooleanOptionalAction,
+        help="first withdraw all that waits for the same turn (default: only if orders are held for turns)",
+    )
     add_original_flag(parser)
     add_sync_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if (args.file is None) == (args.report is None and not args.withdraw):
-        raise EmpireError("give one of: a FILE of orders, --report, or --withdraw")
+    if (args.file is None) == (args.report is None and not (args.waiting or args.withdraw)):
+        raise EmpireError("give one of: a FILE of orders, --report, --waiting or --withdraw")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     text = "" if args.file is None else _read(args.file)
@@ -46,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
         country = access.call(identify, who=args.country)
         if args.withdraw:
             print(f"Files withdrawn: {access.call(submission.withdraw, country=country)}.")
+        elif args.waiting:
+            print(submission.show_waiting(access.call(submission.list_waiting, country=country)), end="")
         elif args.report is not None:
             print(access.call(submission.fetch_report, country=country, date=_date(args.report)), end="")
         elif args.check:
@@ -53,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
             print(*checked["problems"], f"Found {checked['count']}. Nothing was run.", sep="\n")
             return 1 if checked["problems"] else 0
         else:
-            print(_submit(access, country, text), end="")
+            print(_submit(access, country, text, args.replace), end="")
     return 0
 
 
@@ -72,8 +82,8 @@ def _date(typed: str) -> list[int] | None:
     return [int(part) for part in typed.split("/")] if typed else None
 
 
-def _submit(access: Access, country: int, text: str) -> str:
-    receipt = access.call(submission.take_file, country=country, text=text, remote=False)
+def _submit(access: Access, country: int, text: str, replace: bool | None) -> str:
+    receipt = access.call(submission.take_file, country=country, text=text, remote=False, replace=replace)
     while not (state := access.call(submission.follow, country=country, batch=receipt["batch"])):
         time.sleep(0.05)
     return submission.tell(receipt, state)

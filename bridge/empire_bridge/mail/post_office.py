@@ -195,7 +195,7 @@ def _take_orders(game: LiveGame, country: int, letter: Sealed, welcome: str) -> 
     if reading.orders:
         to = Correspondent(letter.address, letter.message_id)
         try:
-            batch, _ = queue.submit(game, country, reading, remote=True, correspondent=to)
+            batch = queue.submit(game, country, reading, remote=True, correspondent=to)
         except queue.TooMany as error:
             verdict = f"{error} These were not accepted."
         else:

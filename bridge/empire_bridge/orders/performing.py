@@ -21,7 +21,7 @@ def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks
         return _write(game, seat, country, order, hooks), ""
     if order.word == "resign":
         return resign(game, seat, country), ""
-    answers = game.engine.rules.text_answers(order.text) if order.text else order.answers
+    answers = game.edition.text_answers(order.text) if order.text else order.answers
     text, unanswered, unused = run_command(seat, order.command, answers)
     # Left alone, `read` shows every telegram, and neither answers nor deletes one.
     if unanswered is not None and not (order.word == "read" and not order.answers):
@@ -37,7 +37,7 @@ def _write(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks)
         if answer is None:
             return "This game has no house rule that reads messages.\n"
         return f"From the system: {printable(answer).rstrip()}\n"
-    edition, records = game.engine.rules, game.engine.records
+    edition, records = game.edition, game.records
     countries = records.countries()
     if order.command == EVERYONE:
         active = (each.number for each in countries if each.status == CountryStatus.ACTIVE)
