@@ -1,15 +1,25 @@
 """The web server, without a browser."""
 
 import asyncio
+import contextlib
 import json
 import os
 import re
+import select
+import socket
 import urllib.error
 import urllib.request
+from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import make_mocked_request
 
+from empire_bridge.transports.settings import LineSettings
+from empire_bridge.web.guards import check_origin
+from support.served import eventually
+from support.still_world import still_game
 from support.terminals import empire_serving, founding, new_game
 
 PUBLIC = "https://empire.example.org"
@@ -101,21 +111,69 @@ def test_a_proxy_says_who_is_calling(site, game):
     assert "web 192.0.2.7" in log and "192.0.2.1" not in log
 
 
-def test_only_the_player_s_own_map_and_census_go_to_the_live_map(site):
-    async def play(ws):
-        for prompt, answer in founding("Avalon")[:5]:
-            await until(ws, prompt)
-            await ws.send_str(f"{answer}\r")
-        await until(ws, "Command: ")
-        replies = []
-        for lines in ("nation\r", "cen 0,0\r", "map\r0:1,0:1\r", "route c 0:1,0:1\r"):
-            await ws.send_bytes(lines.encode())
-            replies.append(await until(ws, "Command: "))
-        return replies
+@pytest.mark.parametrize(
+    ("public", "host", "port", "origin", "is_ours"),
+    [
+        (f"{PUBLIC}:8443", "empire.example.org", "8443", "", True),
+        (f"{PUBLIC}:8443", "empire.example.org", "8443", f"{PUBLIC}:8443", True),
+        (f"{PUBLIC}:443", "empire.example.org", "", PUBLIC, True),
+        (PUBLIC, "empire.example.org:443", "", "", True),
+        (PUBLIC, "empire.example.org", "", f"{PUBLIC}:443", True),
+        ("", "localhost", "8443", "https://localhost:8443", True),
+        ("", "localhost:80", "", "http://localhost", True),
+        (f"{PUBLIC}:8443", "empire.example.org", "8443", PUBLIC, False),
+        (f"{PUBLIC}:8443", "other.example", "8443", "", False),
+        (PUBLIC, "empire.example.org", "443", "http://empire.example.org", False),
+    ],
+)
+def test_ports_behind_a_proxy(public, host, port, origin, is_ours):
+    request = make_mocked_request("GET", "/", {"Host": host, "X-Forwarded-Port": port, "Origin": origin})
+    with contextlib.nullcontext() if is_ours else pytest.raises(web.HTTPForbidden):
+        check_origin(request, LineSettings(origin=public, proxy=True), loopback_only=True)
 
-    nation, census, chart, route = on_a_socket(site, play)
-    assert nation[1] == route[1] == []
-    assert census[1] == [{"report": "census", "typed": "cen 0,0", "text": census[0].replace("\r", "")[8:]}]
-    assert chart[1][-1]["typed"] == "map 0:1,0:1" and chart[0].replace("\r", "").endswith(
-        chart[1][-1]["text"]
-    )
+
+SLOW_BODY = (
+    b"POST /sign-in HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nContent-Length: 1000\r\n\r\nx"
+)
+HALF_HEADERS = b"GET / HTTP/1.1\r\nHost: loc"
+
+
+@pytest.mark.parametrize("limit", ["--max-connections", "--max-per-address"])
+def test_unfinished_requests_count_towards_the_limits(tmp_path, limit):
+    def still_open(connections):
+        return [each for each in connections if not select.select([each], [], [], 0)[0]]
+
+    with (
+        empire_serving(still_game(tmp_path / "game.db"), "--web", 0, limit, 10) as places,
+        contextlib.ExitStack() as stack,
+    ):
+        place = ("127.0.0.1", urlsplit(places["web"]).port)
+        connections = [stack.enter_context(socket.create_connection(place)) for _ in range(60)]
+        for connection, sent in zip(connections, [SLOW_BODY, HALF_HEADERS, b""] * 20, strict=True):
+            connection.sendall(sent)
+        eventually(lambda: len(still_open(connections)) == 10)
+        assert re.match("The server is full|Too many connections", turned_away(places["web"]))
+        stack.close()
+        eventually(lambda: not turned_away(places["web"]))
+
+
+def turned_away(site):
+    """What a terminal is told, if it is not asked for its name."""
+
+    async def first_words(ws):
+        while (frame := await ws.receive()).type is not aiohttp.WSMsgType.BINARY:
+            pass
+        return "" if frame.data.endswith(b"name: ") else frame.data.decode()
+
+    return on_a_socket(site, first_words)
+
+
+def test_a_bare_terminal_is_told_only_when_to_hide_what_is_typed(site):
+    async def play(ws):
+        told = []
+        for prompt, answer in [*founding("Avalon")[:5], ("Command: ", "census #"), ("Command: ", "bye")]:
+            told += (await until(ws, prompt))[1]
+            await ws.send_str(f"{answer}\r")
+        return told
+
+    assert on_a_socket(site, play)[1:] == [{"hidden": True}, {"hidden": False}]

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import re
 
 import aiohttp
 import pytest
@@ -16,8 +17,6 @@ from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import Origin, TurnedAway
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.web.site import Site
-from empire_port.editions.langston.state import LOCAL_ONLY
-from empire_port.events import HOST, HostWrite
 from support.away import MOVE_ONE_ORE, journal_and_notes
 from support.still_world import DEITY_PASSWORD, PASSWORD
 
@@ -131,10 +130,105 @@ async def test_scheduled_orders_are_listed_and_can_be_withdrawn(realm, hub, clie
         )
 
 
+async def sign_in(client, name):
+    """The hidden fields of the country's form for orders."""
+    page = await client.post("/sign-in", data={"country": name, "password": PASSWORD}, headers=BROWSER)
+    return hidden_fields(await page.text())
+
+
+def hidden_fields(page):
+    return dict(re.findall(r'type="hidden" name="(token|as|replace)" value="(.*?)"', page))
+
+
+def kept_orders(page):
+    return re.search(r"<textarea.*?>\n(.*)</textarea>", page, re.DOTALL)[1]
+
+
 @served
-async def test_a_country_tied_to_the_hosts_terminal_takes_no_upload(realm, hub, client):
-    realm.game.step(HOST, HostWrite(LOCAL_ONLY, b'{"version": 1, "entries": [1]}'))
-    for name, status in (("C1", 401), ("C2", 200)):
-        response = await client.post("/orders", data=upload(MOVE_ONE_ORE.encode()), headers=credentials(name))
-        assert response.status == status
-    assert realm.ore_moved() == 0
+async def test_a_form_runs_once_however_often_it_is_sent(realm, hub, client):
+    form = await sign_in(client, "C1") | {"text": MOVE_ONE_ORE}
+    pages = await asyncio.gather(*(client.post("/orders", data=form, headers=BROWSER) for _ in range(2)))
+    pages.append(await client.get(pages[0].url.path, headers=BROWSER))
+    assert [page.history[0].status for page in pages[:2]] == [303, 303]
+    assert all(["Ran 1 of 1 order." in await page.text() for page in pages])
+    assert realm.ore_moved() == 1
+    await client.post("/orders", data=form | {"text": MOVE_ONE_ORE * 2}, headers=BROWSER)
+    assert realm.ore_moved() == 3
+    await sign_in(client, "C2")
+    assert (await client.get(pages[0].url.path, headers=BROWSER)).status == 404
+
+
+@served
+async def test_a_program_s_posts_each_run(realm, hub, client):
+    for _ in range(2):
+        told = await client.post(
+            "/orders", data=MOVE_ONE_ORE, headers=credentials("C1"), allow_redirects=False
+        )
+        assert (told.status, "Ran 1 of 1" in await told.text()) == (200, True)
+    assert realm.ore_moved() == 2
+
+
+@served
+async def test_signing_out_kills_a_copy_of_the_cookie(realm, hub, client):
+    await sign_in(client, "C1")
+    copy = {"Cookie": "; ".join(f"{each.key}={each.value}" for each in client.session.cookie_jar)}
+    assert (await client.get("/orders", headers=copy)).status == 200
+    await client.post("/sign-out")
+    assert (await client.get("/orders", headers=copy)).status == 401
+
+
+@served
+async def test_orders_are_kept_when_the_sign_in_has_ended(realm, hub, client):
+    sent = upload(MOVE_ONE_ORE.encode("utf-16"))
+    for name, value in (await sign_in(client, "C1")).items():
+        sent.add_field(name, value)
+    await client.post("/sign-out")
+    page = await (await client.post("/orders", data=sent, headers=BROWSER)).text()
+    assert "have not been sent" in page
+    again = hidden_fields(page) | {"text": kept_orders(page), "country": "C1"}
+    page = await (await client.post("/orders", data=again | {"password": "wrong"}, headers=BROWSER)).text()
+    assert (kept_orders(page), realm.ore_moved()) == (MOVE_ONE_ORE, 0)
+    page = await client.post("/orders", data=again | {"password": PASSWORD}, headers=BROWSER)
+    assert ("Ran 1 of 1" in await page.text(), realm.ore_moved()) == (True, 1)
+
+
+@served
+async def test_a_tab_left_open_as_one_country_cannot_act_as_another(realm, hub, client):
+    form = await sign_in(client, "C1") | {"text": MOVE_ONE_ORE}
+    await sign_in(client, "C2")
+    page = await client.post("/orders", data=form, headers=BROWSER)
+    assert (page.status, kept_orders(await page.text())) == (401, MOVE_ONE_ORE)
+    assert (realm.ore_moved(1), realm.ore_moved(2)) == (0, 0)
+    realm.host("schedule", "on")
+    realm.order("nation", country=2)
+    assert (await client.post("/withdraw", data={"as": form["as"]}, headers=BROWSER)).status == 401
+    assert "nation" in await (await client.get("/waiting")).text()
+
+
+@served
+async def test_a_file_never_silently_overrides_typed_text(realm, hub, client):
+    def both(fields):
+        form = upload(MOVE_ONE_ORE.encode())
+        for name, value in (fields | {"text": "nation"}).items():
+            form.add_field(name, value)
+        return form
+
+    told = await client.post("/orders", data=both({}), headers=credentials("C2"))
+    assert (await told.text()).startswith("Only the file was taken")
+    page = await client.post("/orders", data=both(await sign_in(client, "C1")), headers=BROWSER)
+    assert (kept_orders(await page.text()), realm.ore_moved()) == (f"nation\n{MOVE_ONE_ORE}", 0)
+
+
+@served
+async def test_one_waiting_file_can_be_read_and_withdrawn(realm, hub, client):
+    realm.host("schedule", "on")
+    form = await sign_in(client, "C1") | {"replace": "no"}
+    for text in ("write C2 <b>Hello", MOVE_ONE_ORE):
+        page = await (await client.post("/orders", data=form | {"text": text}, headers=BROWSER)).text()
+        assert "<time datetime=" in page
+    page = await (await client.get("/orders", headers=BROWSER)).text()
+    assert "write C2\n  &lt;b&gt;Hello\nend" in page
+    first = re.search(r'name="number" value="(\d+)"', page)[1]
+    page = await (await client.post("/withdraw", data={"as": 1, "number": first}, headers=BROWSER)).text()
+    assert "Hello" not in page
+    assert MOVE_ONE_ORE in page

@@ -9,13 +9,17 @@ from empire_bridge.transports.settings import LineSettings, read_address
 
 
 @contextlib.asynccontextmanager
-async def web_listener(hub: Hub, place: str, settings: LineSettings) -> AsyncIterator[str]:
+async def web_listener(
+    hub: Hub, place: str, settings: LineSettings, player: int | None = None
+) -> AsyncIterator[str]:
+    """Yields the address. With a `player`, whoever opens that address is logged in as that country."""
     from empire_bridge.web.site import Site  # aiohttp is slow to import
 
     async with Site(hub, settings, host=read_address("web", place)[0]) as site:
         server, address = await bind("web", place, site.new_connection)
         try:
-            yield f"http://{address}/{site.remark}"
+            ticket = "" if player is None else f"#ticket={site.sign_ins.begin(player)}"
+            yield f"http://{address}/{ticket}{site.remark}"
         finally:
             server.close()
             await let_drain(lambda: bool(site.calls))

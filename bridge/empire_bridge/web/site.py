@@ -15,16 +15,20 @@ from empire_bridge.server.visitors import Origin
 from empire_bridge.transports.links import Call
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.web import guards
-from empire_bridge.web.browser_link import BrowserLink
-from empire_bridge.web.order_handlers import OrderHandlers
+from empire_bridge.web.browser_link import PAGE_PROTOCOL, BrowserLink, PageLink
+from empire_bridge.web.order_pages import OrderPages
+from empire_bridge.web.pages import Declined, Pages, as_declined
+from empire_bridge.web.sign_ins import SignIns
+from empire_bridge.web.slow_requests import SlowRequests
+from empire_formats.errors import EmpireError
 
 _STATIC = Path(__file__).with_name("static")
 _LARGEST_FRAME = 4096  # the page sends a long paste in pieces
 _HEARTBEAT_SECONDS = 50  # under the minute after which proxies close a quiet connection
-_REQUEST_SECONDS = 20  # for a connection to ask for something
+_KEEP_ALIVE_SECONDS = 2  # for the next request's headers to come, since an idle connection is not counted
 
 # Named here because some systems' own tables call JavaScript plain text.
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -46,14 +50,15 @@ class Site:
         self._hub = hub
         self._settings = settings
         self._loopback_only = guards.is_loopback(host)
-        self._silent: set[web.RequestHandler] = set()
+        self._slow_requests = SlowRequests(hub)
         self._runner = web.AppRunner(
-            self.app, logger=_log, access_log=None, keepalive_timeout=_REQUEST_SECONDS, shutdown_timeout=1
+            self.app, logger=_log, access_log=None, keepalive_timeout=_KEEP_ALIVE_SECONDS, shutdown_timeout=1
         )
+        self.sign_ins = SignIns(hub, self.address_of)
+        self._pages = Pages(hub.game, self.sign_ins.signed_in)
         self.app.on_response_prepare.append(guards.add_headers)
-        self.app.router.add_get("/", _file_server(_STATIC / "index.html"))
-        self.app.router.add_get("/terminal", self._terminal)
-        OrderHandlers(hub, self.address_of).add_routes(self.app)
+        self.app.add_routes([web.get("/", self._play), web.get("/terminal", self._terminal)])
+        self.app.add_routes([*self.sign_ins.routes(), *OrderPages(hub, self._pages, self.sign_ins).routes()])
         for path in _STATIC.rglob("*"):
             if path.is_file():
                 self.app.router.add_get(f"/static/{path.relative_to(_STATIC).as_posix()}", _file_server(path))
@@ -71,14 +76,13 @@ class Site:
     async def __aexit__(self, *_: object) -> None:
         for call in self.calls:
             call.abort()
+        self._slow_requests.close()
         await self._runner.cleanup()
 
     def new_connection(self) -> asyncio.Protocol:
         assert self._runner.server is not None
         connection = self._runner.server()
-        self._silent.add(connection)
-        seconds = _REQUEST_SECONDS if len(self._silent) <= self._hub.limits.connections else 0.1
-        asyncio.get_running_loop().call_later(seconds, self._close_if_silent, connection)
+        self._slow_requests.connected(connection)
         return connection
 
     def address_of(self, request: web.Request) -> str:
@@ -88,31 +92,40 @@ class Site:
             return forwarded
         return request.remote or ""
 
-    def _close_if_silent(self, connection: web.RequestHandler) -> None:
-        if connection in self._silent:
-            self._silent.discard(connection)
-            connection.force_close()
-
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        self._silent.discard(request.protocol)
-        guards.check_origin(request, public_site=self._settings.origin, loopback_only=self._loopback_only)
-        return await handler(request)
+        self._slow_requests.headers_came(request, self.address_of(request))
+        guards.check_origin(request, self._settings, loopback_only=self._loopback_only)
+        try:
+            return await handler(request)
+        except web.HTTPNotFound:
+            return self._pages.refuse(request, Declined(404, "There is no such page."))
+        except (Declined, EmpireError) as error:
+            return self._pages.refuse(request, as_declined(error))
+
+    async def _play(self, request: web.Request) -> web.Response:
+        return self._pages.html(request, "play")
 
     async def _terminal(self, request: web.Request) -> web.StreamResponse:
         socket = web.WebSocketResponse(
-            max_msg_size=_LARGEST_FRAME, heartbeat=_HEARTBEAT_SECONDS, compress=False, timeout=1
+            protocols=[PAGE_PROTOCOL],
+            max_msg_size=_LARGEST_FRAME,
+            heartbeat=_HEARTBEAT_SECONDS,
+            compress=False,
+            timeout=1,
         )
         await socket.prepare(request)
-        facts = {"version": 1, "columnFirst": self._hub.game.engine.rules.columns_first}
-        link = BrowserLink(socket, self._hub, facts)
+        hub = self._hub
+        link = (
+            PageLink(socket, hub, request, self.sign_ins) if socket.ws_protocol else BrowserLink(socket, hub)
+        )
         call = Call(link, link, self._settings)
         call.terminal.open(Origin("web", self.address_of(request)))
         self.calls.add(call)
         try:
-            await call.run()
+            await link.carry(call)
             async with asyncio.timeout(2):
-                await socket.close()
+                await link.finish()
         except TimeoutError:
             if request.transport:
                 request.transport.abort()

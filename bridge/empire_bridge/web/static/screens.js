@@ -1,53 +1,68 @@
 // Two screens with the same few methods: xterm.js, and a plain one for a package built without it.
 
+import { element, MONO } from "./dom.js";
+
 const COLUMNS = 80; // the game's tables are laid out for this many
-const LARGEST_FONT = 16;
-const FONT = getComputedStyle(document.documentElement).getPropertyValue("--mono");
+const [SMALLEST_FONT, LARGEST_FONT] = [12, 16];
+const SCROLL_BAR = 14;
+const LEAST_TO_TYPE_IN = 16; // columns
 
 function fittingFontSize(width) {
   const pen = document.createElement("canvas").getContext("2d");
-  pen.font = `100px ${FONT}`;
+  pen.font = `100px ${MONO}`;
   const size = width / COLUMNS / (pen.measureText("0").width / 100);
-  return Math.max(5, Math.min(LARGEST_FONT, Math.floor(size * 4) / 4));
+  return Math.max(SMALLEST_FONT, Math.min(LARGEST_FONT, Math.floor(size * 4) / 4));
 }
 
 export class XtermScreen {
   #holder;
   #terminal;
 
-  constructor(holder, onKeys, takesKeys) {
+  constructor(holder) {
     this.#holder = holder;
     this.#terminal = new window.Terminal({
       cols: COLUMNS,
-      fontFamily: FONT,
-      lineHeight: 1.1,
+      fontFamily: MONO,
+      lineHeight: 1.15,
       scrollback: 10000,
-      cursorBlink: true,
-      disableStdin: !takesKeys,
-      theme: { background: "#0b1119", foreground: "#dce6f2", cursor: "#ffb238", selectionBackground: "#2f5c8f" },
+      disableStdin: true,
+      cursorInactiveStyle: "none",
+      screenReaderMode: true,
+      minimumContrastRatio: 4.5,
+      theme: {
+        background: "#0b1119",
+        foreground: "#dce6f2",
+        cursor: "#0b1119",
+        selectionBackground: "#2f5c8f",
+      },
     });
     this.#terminal.open(holder);
-    this.#terminal.onData(onKeys);
-    // Leave the browser its copy (when there is a selection) and its paste.
-    this.#terminal.attachCustomKeyEventHandler(({ ctrlKey, key }) =>
-      !(ctrlKey && (key === "v" || (key === "c" && this.#terminal.hasSelection()))));
-    if (!takesKeys) {
-      this.#terminal.textarea.inputMode = "none";
-      this.#scrollByTouch();
-    }
+    // Keys are for the line, and the browser keeps its own: Tab, and copying a selection.
+    this.#terminal.attachCustomKeyEventHandler(() => false);
+    Object.assign(this.#terminal.textarea, { inputMode: "none", tabIndex: -1 });
+    this.#terminal.onRender(() => this.#markCursor());
+    this.#scrollByTouch();
     new ResizeObserver(() => this.#fit()).observe(holder);
   }
 
-  write(bytes) {
-    this.#terminal.write(bytes);
+  write(text) {
+    this.#terminal.write(text);
+  }
+
+  clear() {
+    this.#terminal.write("\x1bc");
   }
 
   showEnd() {
     this.#terminal.scrollToBottom();
   }
 
-  focus() {
-    this.#terminal.focus();
+  turnPages(count) {
+    this.#terminal.scrollPages(count);
+  }
+
+  hasSelection() {
+    return this.#terminal.hasSelection();
   }
 
   #cell() {
@@ -57,50 +72,85 @@ export class XtermScreen {
 
   #fit() {
     const { clientWidth, clientHeight } = this.#holder;
-    const width = clientWidth - (clientWidth > 600 ? 14 : 0); // room for the scroll bar
-    this.#terminal.options.fontSize = fittingFontSize(width);
+    if (!clientHeight) return;
+    this.#terminal.options.fontSize = fittingFontSize(clientWidth - SCROLL_BAR);
     const cell = this.#cell();
     if (!cell.width) return;
-    const columns = Math.max(COLUMNS, Math.floor(width / cell.width));
+    const columns = Math.max(COLUMNS, Math.floor((clientWidth - SCROLL_BAR) / cell.width));
     this.#terminal.resize(columns, Math.max(2, Math.floor(clientHeight / cell.height)));
+    this.#terminal.element.style.width = `${Math.floor(columns * cell.width) + SCROLL_BAR}px`;
+  }
+
+  // The style sheet puts the line where the cursor is, or under it if the prompt has left no room.
+  #markCursor() {
+    const { cursorX, cursorY, baseY, viewportY } = this.#terminal.buffer.active;
+    const { cols, rows, options } = this.#terminal;
+    const row = cursorY + baseY - viewportY;
+    const isBeside = row < rows && cols - cursorX >= LEAST_TO_TYPE_IN;
+    const { width, height } = this.#cell();
+    const marks = {
+      "--cursor-x": isBeside ? cursorX * width : 0,
+      "--cursor-y": Math.min(rows, isBeside ? row : row + 1) * height,
+      "--row-height": height,
+      "--screen-font": options.fontSize,
+    };
+    for (const [name, pixels] of Object.entries(marks)) {
+      this.#holder.parentElement.style.setProperty(name, `${pixels}px`);
+    }
   }
 
   #scrollByTouch() {
-    let lastY = 0;
-    this.#holder.addEventListener("touchstart", ({ touches }) => (lastY = touches[0].clientY), { passive: true });
-    this.#holder.addEventListener("touchmove", (event) => {
+    let last;
+    const begin = ({ touches }) => {
+      last = { x: touches[0].clientX, y: touches[0].clientY };
+    };
+    const drag = (event) => {
       if (event.touches.length > 1) return; // a pinch
       event.preventDefault();
-      const { height } = this.#cell();
-      const lines = Math.trunc((lastY - event.touches[0].clientY) / height);
-      lastY -= lines * height;
+      const [{ clientX, clientY }, { height }] = [event.touches[0], this.#cell()];
+      const lines = Math.trunc((last.y - clientY) / height);
+      this.#holder.scrollLeft += last.x - clientX;
+      last = { x: clientX, y: last.y - lines * height };
       this.#terminal.scrollLines(lines);
-    }, { passive: false });
+    };
+    this.#holder.addEventListener("touchstart", begin, { passive: true });
+    this.#holder.addEventListener("touchmove", drag, { passive: false });
   }
 }
 
 export class PlainScreen {
   static #MOST_KEPT = 500000;
-  #paper = document.createElement("pre");
-  #decoder = new TextDecoder();
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it must take out
+  static #CODES = /\x1b\[[0-9;?]*[A-Za-z]|[\r\x07]/g;
+  #paper = element("pre", { role: "log", tabIndex: 0 });
 
   constructor(holder) {
     holder.append(this.#paper);
     new ResizeObserver(() => {
-      this.#paper.style.fontSize = `${fittingFontSize(holder.clientWidth)}px`;
+      this.#paper.style.fontSize = `${fittingFontSize(holder.clientWidth - SCROLL_BAR)}px`;
       this.showEnd();
     }).observe(holder);
   }
 
-  write(bytes) {
-    const added = this.#decoder.decode(bytes, { stream: true }).replaceAll("\r", "").replaceAll("\x07", "");
-    const [first, ...afterRubOuts] = added.split("\b \b");
-    const text = afterRubOuts.reduce((kept, part) => kept.slice(0, -1) + part, this.#paper.textContent + first);
-    this.#paper.textContent = text.slice(-PlainScreen.#MOST_KEPT);
+  write(text) {
+    const all = this.#paper.textContent + text.replace(PlainScreen.#CODES, "");
+    this.#paper.textContent = all.slice(-PlainScreen.#MOST_KEPT);
     this.showEnd();
+  }
+
+  clear() {
+    this.#paper.textContent = "";
   }
 
   showEnd() {
     this.#paper.scrollTop = this.#paper.scrollHeight;
+  }
+
+  turnPages(count) {
+    this.#paper.scrollTop += count * this.#paper.clientHeight;
+  }
+
+  hasSelection() {
+    return !getSelection().isCollapsed;
   }
 }
