@@ -10,10 +10,10 @@ import pytest
 from empire_bridge.admin import jobs
 from empire_bridge.games.wiring import game_file
 from empire_bridge.seats.seat import LineTooLong
-from empire_bridge.seats.wire import socket_path
 from empire_bridge.server.remote_hub import reach_hub
 from empire_bridge.server.visitors import Origin
 from empire_bridge.store import read_game
+from empire_bridge.system.control_channel import address_path
 from empire_formats.errors import EmpireError
 from empire_port.events import EndOfFile, Line, LogTo
 from support.served import Server
@@ -28,7 +28,7 @@ def game(request, tmp_path):
     path = still_game(folder / f"{'long' * 30}.db")
     with Server(path) if request.param == "served" else nullcontext():
         if request.param == "served":
-            assert stat.S_IMODE(os.stat(socket_path(path)).st_mode) == 0o600
+            assert stat.S_IMODE(os.stat(address_path(path)).st_mode) == 0o600
         yield path
 
 

@@ -16,7 +16,7 @@ INTERRUPTED = 130
 COMMANDS = {
     "play": "play at this terminal",
     "new": "create a world",
-    "serve": "host a game for serial terminals, telnet and browsers",
+    "serve": "host a game for serial terminals, telnet, SSH and browsers",
     "host": "manage a game: who is on, messages, passwords, backups, history",
     "door": "play one caller of a BBS",
     "orders": "run a file of orders for a country",
@@ -28,6 +28,7 @@ COMMANDS = {
     "compare": "run scripts on the original in an emulator, and compare with the port",
     "benchmark": "measure speed and memory, beside a baseline or a Wolfpack server",
 }
+_NEED_UNIX = ("compare", "benchmark")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -68,6 +69,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     for name in chosen or COMMANDS:
         summary = COMMANDS[name]
         subparser = choices.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if chosen and name in _NEED_UNIX and sys.platform == "win32":
+            parser.exit(BAD_USE, f"empire: {name} does not work on Windows. Run it on Linux or macOS.\n")
         if chosen:
             module = import_module(f"empire_bridge.cli.{name}")
             module.configure(subparser)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import threading
@@ -10,6 +9,7 @@ from contextlib import suppress
 
 from empire_bridge.admin.commands import run_command
 from empire_bridge.seats.access import GameFile
+from empire_bridge.system.signals import fail_reads_in_background
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 from empire_port.discipline import printable
@@ -23,7 +23,7 @@ _LONGEST_COMMAND = 8192
 
 def start_console(game: GameFile) -> None:
     """Serve the console from a thread until standard input ends. It is a client of the control socket."""
-    signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # in the background, a read must fail, not stop the server
+    fail_reads_in_background()
     if sys.stdin and sys.stdout:
         threading.Thread(target=_read_commands, args=(game,), daemon=True).start()
 

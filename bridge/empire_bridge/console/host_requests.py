@@ -7,6 +7,7 @@ from typing import IO, NamedTuple
 
 from empire_bridge.console.player_log import is_part_of_game
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
+from empire_bridge.system.processes import users_shell
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 from empire_port.events import Cancel, EndOfFile, Line, Request
@@ -67,7 +68,7 @@ class HostRequests:
             elif action == "send":
                 self._send(subject)
             elif action == "shell":
-                _run([os.environ.get("SHELL") or "/bin/sh"])
+                _run([users_shell()])
         except (OSError, EmpireError) as error:
             _complain(subject or action, error)
 
@@ -78,7 +79,7 @@ class HostRequests:
             if file:
                 file.close()
             elif program:
-                _run(["/bin/sh", "-c", program], text.encode())
+                _run(program, text.encode())
         except OSError as error:
             _complain(file.name if file else program, error)
 
@@ -130,11 +131,11 @@ class HostRequests:
         self._queue.extendleft(Queued(Line(piece), self._depth, False) for piece in reversed(pieces))
 
 
-def _run(command: list[str], piped: bytes | None = None) -> None:
+def _run(command: list[str] | str, piped: bytes | None = None) -> None:
     import subprocess  # slow to import, and not needed before the first prompt
 
     sys.stdout.flush()
-    subprocess.run(command, input=piped, check=False)
+    subprocess.run(command, shell=isinstance(command, str), input=piped, check=False)
 
 
 def _read_text(name: str) -> str:

@@ -2,14 +2,13 @@
 
 import codecs
 import os
-import sys
-import termios
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BufferedReader
 
 from empire_bridge.console.signals import Disconnected
 from empire_bridge.store.plain_text import plain_line
+from empire_bridge.system.keyboard import discard_typed_ahead, read_hidden
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 from empire_port.events import EndOfFile, Line, Prompt
@@ -33,14 +32,15 @@ class TerminalKeyboard:
     def read(self, words: str, prompt: Prompt) -> Line | EndOfFile:
         self._showing, self._editing = words, not prompt.hidden
         try:
-            text = self._read_hidden(words) if prompt.hidden else input(words)
+            text = read_hidden(words) if prompt.hidden else input(words)
         except EOFError:
             if not os.isatty(0):
                 raise Disconnected from None
             print()
             return EndOfFile()
-        except (OSError, termios.error):
+        except OSError:
             raise Disconnected from None
+        self._showing = ""
         if self._readline and text.strip() and not prompt.secret:
             self._readline.add_history(text)
         return Line(text)
@@ -51,25 +51,7 @@ class TerminalKeyboard:
         print(f"\n{text}\n{self._showing}{typed}", end="", flush=True)
 
     def drop_typed_ahead(self) -> None:
-        with suppress(termios.error):
-            termios.tcflush(0, termios.TCIFLUSH)
-
-    def _read_hidden(self, words: str) -> str:
-        # Not getpass, which throws away whatever was typed ahead.
-        normal = termios.tcgetattr(0)
-        quiet = [*normal[:3], normal[3] & ~termios.ECHO, *normal[4:]]
-        typed = b""
-        try:
-            termios.tcsetattr(0, termios.TCSANOW, quiet)
-            print(words, end="", flush=True)
-            while (byte := os.read(0, 1)) not in (b"\n", b"\r"):
-                if not byte:
-                    raise EOFError
-                typed += byte
-        finally:
-            termios.tcsetattr(0, termios.TCSANOW, normal)
-        print()
-        return typed.decode(sys.stdin.encoding, "replace")
+        discard_typed_ahead()
 
 
 class PipedKeyboard:

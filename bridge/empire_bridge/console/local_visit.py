@@ -13,6 +13,7 @@ from empire_bridge.console.signals import Disconnected, Interrupted, Signals
 from empire_bridge.seats.seat import BUSY, Answer, Art, LineTooLong, Seat, Window
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
+from empire_bridge.system.keyboard import enable_ansi, is_terminal
 from empire_formats.errors import EmpireError
 from empire_port.events import Continue, EndOfFile, Interrupt, Line, LogTo, Pause, Prompt, Request
 
@@ -32,7 +33,7 @@ class LocalVisit:
         self._keyboard: TerminalKeyboard | PipedKeyboard
         if sys.stdin is None:
             raise EmpireError("standard input is closed")
-        if sys.stdin.isatty():
+        if is_terminal(0):
             self._keyboard = TerminalKeyboard()
         else:
             assert isinstance(sys.stdin.buffer, BufferedReader)
@@ -68,7 +69,7 @@ class LocalVisit:
             try:
                 with self._signals.waiting(self._pass_on_notices):
                     event = self._read(words, prompt)
-                self._seat.window = Window(*os.get_terminal_size()) if sys.stdout.isatty() else Window()
+                self._seat.window = Window(*os.get_terminal_size()) if is_terminal(1) else Window()
                 answer = self._seat.take(event)
             except Interrupted:
                 print("^C", end="")
@@ -141,8 +142,7 @@ class LocalVisit:
         return words
 
     def _takes_colour(self) -> bool:
-        is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return sys.stdout.isatty() and not (is_plain or self._requests.is_diverting)
+        return not (os.environ.get("NO_COLOR") or self._requests.is_diverting) and enable_ansi()
 
     def _print(self, answer: Answer, length: int) -> None:
         for part in answer.output:
@@ -154,7 +154,7 @@ class LocalVisit:
                 length -= len(part)
             elif isinstance(part, Request):
                 self._requests.carry_out(part)
-            elif isinstance(part, Pause) and sys.stdout.isatty() and not self._requests.is_diverting:
+            elif isinstance(part, Pause) and is_terminal(1) and not self._requests.is_diverting:
                 sys.stdout.flush()
                 with self._signals.waiting():
                     time.sleep(part.tenths / 10)

@@ -6,11 +6,7 @@ import logging
 import os
 import signal
 import sys
-import termios
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from empire_bridge.server.hub import Hub
@@ -18,6 +14,9 @@ from empire_bridge.server.visit import log
 from empire_bridge.server.visitors import TurnedAway
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
+from empire_bridge.system.keyboard import settings_kept
+from empire_bridge.system.signals import QUIT_KEY, fail_reads_in_background, on_signals
+from empire_bridge.system.threads import in_daemon_thread
 from empire_bridge.transports.listeners import LISTENER_KINDS, listening
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
@@ -48,7 +47,7 @@ async def serve(hub: Hub, args: argparse.Namespace) -> None:
         await console.play()
         return
     args.serial = [_at_usual_speed(each) for each in args.serial]
-    with _settings_kept([each.partition(",")[0] for each in args.serial]):
+    with settings_kept(args.serial[0].partition(",")[0]) if args.serial else nullcontext():
         async with listening(hub, args) as (listener,):
             print(f"Listening: {listener}\n{_COMMANDS}", flush=True)
             obeying = asyncio.create_task(console.obey())
@@ -60,23 +59,6 @@ def _at_usual_speed(flag: str) -> str:
     """A speed that the host gives comes later, and so wins."""
     place, _, settings = flag.partition(",")
     return f"{place},baud={_SPEED},{settings}"
-
-
-@contextmanager
-def _settings_kept(devices: list[str]) -> Iterator[None]:
-    """Leave a serial device set up as it was found."""
-    with ExitStack() as stack:
-        for device in devices:
-            with suppress(OSError, termios.error):
-                descriptor = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
-                stack.callback(os.close, descriptor)
-                stack.callback(_restore, descriptor, termios.tcgetattr(descriptor))
-        yield
-
-
-def _restore(descriptor: int, settings: list[int]) -> None:
-    with suppress(termios.error):
-        termios.tcsetattr(descriptor, termios.TCSANOW, settings)  # type: ignore[arg-type]
 
 
 class _Console:
@@ -105,19 +87,18 @@ class _Console:
 
     async def play(self) -> None:
         """The host's visit is `empire play`, which has the terminal until it ends."""
-        hub, loop = self._hub, asyncio.get_running_loop()
+        hub = self._hub
         self._host_wants_to_play = True
         if hub.visits:
             print("You will be next, when the caller has left.", flush=True)
         while hub.visits:
             await asyncio.sleep(_POLL_SECONDS)
-        for number in (signal.SIGINT, signal.SIGQUIT):  # these keys are the player's now
-            loop.add_signal_handler(number, lambda: None)
+        on_signals((signal.SIGINT, QUIT_KEY), lambda: None)  # these keys are the player's now
         try:
             command = [sys.executable, "-P", "-m", "empire_bridge", "play", os.path.abspath(hub.game.path)]
             await (await asyncio.create_subprocess_exec(*command)).wait()
         finally:
-            loop.add_signal_handler(signal.SIGINT, hub.shut_down)
+            on_signals([signal.SIGINT], hub.shut_down)
             self._host_wants_to_play = False
 
     async def _message(self, text: str) -> None:
@@ -148,16 +129,12 @@ class _Console:
 
 async def _read_line() -> str | None:
     """One line and no more, so that what follows is left for the host's visit."""
-    result: Future[bytes] = Future()
-    result.set_running_or_notify_cancel()
 
-    def read() -> None:
-        line = b""
+    def read() -> bytes:
         with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as typed:
-            line = typed.readline(4 * LONGEST_LINE)
-        result.set_result(line)
+            return typed.readline(4 * LONGEST_LINE)
+        return b""
 
-    signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # in the background, a read must fail, not stop the server
-    threading.Thread(target=read, daemon=True).start()
-    line = await asyncio.wrap_future(result)
+    fail_reads_in_background()
+    line = await in_daemon_thread(read)
     return decode_typed(line) if line else None

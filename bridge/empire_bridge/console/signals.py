@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-_STOPS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+from empire_bridge.system.signals import HANG_UPS, QUIT_KEY, ticking
+
+_STOPS = (*HANG_UPS, QUIT_KEY)
 
 
 class Interrupted(Exception):
@@ -23,11 +25,10 @@ class Signals:
         self._interrupted = False
         self._stopped = False
         self._waiting = False
-        self._poll: Callable[[], None] | None = None
         self._previous: dict[signal.Signals, Any] = {}
 
     def __enter__(self) -> Self:
-        for number in (signal.SIGINT, *_STOPS, signal.SIGALRM):
+        for number in {signal.SIGINT, *_STOPS}:
             if signal.getsignal(number) != signal.SIG_IGN:
                 self._previous[number] = signal.signal(number, self._handle)
         return self
@@ -39,23 +40,26 @@ class Signals:
     @contextmanager
     def waiting(self, poll: Callable[[], None] | None = None) -> Iterator[None]:
         """Let a signal, new or held over, raise inside this block. So may `poll`, run now and then."""
-        self._poll, self._waiting = poll, True
+        self._waiting = True
         try:
             self._raise_if_due()
             # Even with no poll: readline sees a signal that came just before its wait only at the next one.
-            signal.setitimer(signal.ITIMER_REAL, self._POLL_SECONDS, self._POLL_SECONDS)
-            yield
+            with ticking(self._POLL_SECONDS, lambda: self._break_in(poll)):
+                yield
+                self._waiting = False
         finally:
             self._waiting = False
-            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def _handle(self, number: int, _frame: object) -> None:
         self._interrupted |= number == signal.SIGINT
         self._stopped |= number in _STOPS
+        self._break_in(None)
+
+    def _break_in(self, poll: Callable[[], None] | None) -> None:
         if self._waiting:
             self._waiting = False  # a second signal must not break into the poll
-            if number == signal.SIGALRM and self._poll:
-                self._poll()
+            if poll:
+                poll()
             self._raise_if_due()
             self._waiting = True
 

@@ -12,11 +12,11 @@ from typing import Any, Protocol
 from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.jobs import Job, Owner, job_name, run_job
 from empire_bridge.seats.seat import Answer, LocalSeat, Seat, SeatInput
-from empire_bridge.seats.wire import socket_path
 from empire_bridge.seats.wiring import Steps as Steps
 from empire_bridge.seats.wiring import Wiring
 from empire_bridge.store import GameInUse, LiveGame
 from empire_bridge.store.database import StrPath
+from empire_bridge.system.control_channel import address_path
 
 # A server takes its lock a moment before it listens, and a short command soon lets go of it.
 _PATIENCE_SECONDS = 2.0
@@ -75,7 +75,7 @@ class GameFile(os.PathLike[str]):
     __str__ = __fspath__
 
     def is_served(self) -> bool:
-        if not os.path.exists(socket_path(self)):
+        if not os.path.exists(address_path(self)):
             return False
         from empire_bridge.seats.connection import is_listening
 

@@ -9,6 +9,7 @@ from typing import Any
 from empire_bridge.seats import wire
 from empire_bridge.store import NotSaved
 from empire_bridge.store.database import StrPath
+from empire_bridge.system import control_channel
 from empire_formats.errors import EmpireError
 
 
@@ -29,16 +30,12 @@ def is_listening(path: StrPath) -> bool:
 
 
 def _connect(path: StrPath) -> socket.socket:
-    connection = socket.socket(socket.AF_UNIX)
     try:
-        with wire.socket_address(path) as address:
-            connection.connect(address)
+        return control_channel.connect(path)
+    except PermissionError as error:
+        raise EmpireError(f"{path}: only the user who runs its server may join it this way.") from error
     except OSError as error:
-        connection.close()
-        if isinstance(error, PermissionError):
-            raise EmpireError(f"{path}: only the user who runs its server may join it this way.") from error
         raise ServerGone(path) from error
-    return connection
 
 
 class Connection:

@@ -1,4 +1,4 @@
-"""The control socket's address and messages: one JSON object to a line.
+"""The control socket's messages: one JSON object to a line.
 
 A connection opens with {"version", "visit"} or {"version", "job", "arguments"}. A visit goes on with
 {"event", "window"} one way, and {"output", "prompt", "refused", "sightings"} or {"notice"} the other. A job
@@ -6,48 +6,14 @@ ends with {"result"}, and either may end with {"error"}.
 """
 
 import json
-import os
-import zlib
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager
 from typing import Any
 
 from empire_bridge.seats.seat import Answer, Art
-from empire_bridge.store.database import StrPath
 from empire_port.events import LogTo, Output, Pause, Prompt, Request
 from empire_port.sightings import sighting_from_json, sighting_to_json
 
 VERSION = 2
 LONGEST_MESSAGE = 64 * 1024 * 1024
-
-# A socket's address has room for about a hundred bytes, whatever the system allows in a path.
-_LONGEST_ADDRESS = 100
-_LONGEST_NAME = 70
-
-
-def socket_path(game: StrPath) -> str:
-    folder, name = os.path.split(os.path.realpath(game))
-    if len(os.fsencode(name)) > _LONGEST_NAME:
-        name = f"empire-{zlib.crc32(os.fsencode(name)):08x}"
-    return os.path.join(folder, f"{name}-socket")
-
-
-@contextmanager
-def socket_address(game: StrPath) -> Iterator[str]:
-    """A spelling of the socket's path that is short enough to bind or connect to, inside the block."""
-    path = socket_path(game)
-    folder, name = os.path.split(path)
-    if len(os.fsencode(path)) <= _LONGEST_ADDRESS:
-        yield path
-    elif os.path.isdir("/proc/self/fd"):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            yield f"/proc/self/fd/{descriptor}/{name}"
-        finally:
-            os.close(descriptor)
-    else:
-        with chdir(folder):
-            yield name
 
 
 def encode(**message: Any) -> bytes:

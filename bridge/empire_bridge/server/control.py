@@ -1,9 +1,7 @@
-"""The server's end of the control socket, which lies beside the game and is open to its owner alone."""
+"""Answers the jobs and visits that come by the control socket."""
 
 import asyncio
 import json
-import os
-import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -15,6 +13,7 @@ from empire_bridge.server.hub import Hub
 from empire_bridge.server.visit import Visit, log
 from empire_bridge.server.visitors import Origin, TurnedAway
 from empire_bridge.store import NotSaved
+from empire_bridge.system.control_listener import control_listener
 from empire_formats.errors import EmpireError
 from empire_port.events import Continue, EndOfFile, HangUp, Interrupt, Line, Pause, Prompt, event_from_json
 
@@ -48,7 +47,6 @@ class _Relay:
 
 @asynccontextmanager
 async def control_socket(hub: Hub) -> AsyncIterator[None]:
-    path = wire.socket_path(hub.game.path)
     conversations: dict[asyncio.Task[Any], asyncio.StreamWriter] = {}
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -56,31 +54,14 @@ async def control_socket(hub: Hub) -> AsyncIterator[None]:
         conversations[task] = writer
         task.add_done_callback(conversations.pop)
 
-    server = await asyncio.start_unix_server(accept, sock=_bind(hub.game.path), limit=wire.LONGEST_MESSAGE)
     try:
-        yield
+        async with control_listener(hub.game.path, accept, wire.LONGEST_MESSAGE):
+            yield
     finally:
-        server.close()
-        with suppress(OSError):
-            os.unlink(path)
         if conversations:
             await asyncio.wait(conversations, timeout=_PARTING_SECONDS)
         for writer in conversations.values():
             writer.transport.abort()
-
-
-def _bind(game: str) -> socket.socket:
-    listener, path = socket.socket(socket.AF_UNIX), wire.socket_path(game)
-    try:
-        with suppress(FileNotFoundError):
-            os.unlink(path)  # left by a crash: we hold the game's lock, so no other server has it
-        with wire.socket_address(game) as address:
-            listener.bind(address)
-        os.chmod(path, 0o600)  # nobody can connect until it listens
-    except OSError as error:
-        listener.close()
-        raise EmpireError(f"{path}: cannot make the control socket: {error.strerror}") from error
-    return listener
 
 
 async def _converse(hub: Hub, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

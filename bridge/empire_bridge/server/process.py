@@ -1,11 +1,8 @@
 """The life of a server process, from the first listener to the last goodbye."""
 
-import asyncio
 import logging
 import os
 import queue
-import resource
-import signal
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -16,6 +13,8 @@ from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visit import log
 from empire_bridge.store import LiveGame
+from empire_bridge.system.processes import allow_open_files
+from empire_bridge.system.signals import on_stop
 from empire_port.discipline import printable
 
 
@@ -56,22 +55,12 @@ def _logging_to_standard_error() -> Iterator[None]:
         handler.finish()
 
 
-def _allow_open_files(wanted: int) -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-
-
 @asynccontextmanager
 async def running_hub(game: LiveGame, wiring: Wiring, limits: Limits) -> AsyncIterator[Hub]:
     """A hub with its control socket and its log, which SIGTERM, SIGINT and SIGHUP shut down."""
-    _allow_open_files(2 * limits.connections + 256)  # those turned away need one for a moment too
+    allow_open_files(2 * limits.connections + 256)  # those turned away need one for a moment too
     hub = Hub(game, wiring, limits)
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            asyncio.get_running_loop().add_signal_handler(number, hub.shut_down)
+    on_stop(hub.shut_down)
     with _logging_to_standard_error():
         async with control_socket(hub):
             try:

@@ -41,7 +41,9 @@ if sys.platform == "win32":
 
     def read_hidden(words: str) -> str:
         with _changed_mode(0, _ECHO_INPUT):
-            return input(words)
+            typed = input(words)
+        print()
+        return typed
 
     def discard_typed_ahead() -> None:
         ctypes.windll.kernel32.FlushConsoleInputBuffer(_handle(0))
@@ -96,6 +98,7 @@ else:
                     typed += byte
         except termios.error as error:
             raise OSError(*error.args) from error
+        print()
         return typed.decode(sys.stdin.encoding, "replace")
 
     def discard_typed_ahead() -> None:
@@ -107,7 +110,7 @@ else:
 
     def enable_ansi() -> bool:
         """Whether standard output takes colour codes."""
-        return os.isatty(1) and os.environ.get("TERM", "dumb") != "dumb"
+        return os.isatty(1) and os.environ.get("TERM") != "dumb"
 
     @contextmanager
     def settings_kept(device: str) -> Iterator[None]:
