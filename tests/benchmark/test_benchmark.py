@@ -79,7 +79,7 @@ def test_a_row_gives_the_median_of_its_runs_and_a_verdict():
     ours = [n / 1000 for n in range(1, 201)]
     assert percentile_99(ours) == 0.198
     runs = [Row("a", ours, "b", [theirs], most=2) for theirs in (0.05, 0.1, 0.01)]
-    assert table_line(runs) == "| a | 100 ms | b | 50 ms | 2.01 | 1.01-10.1 | 2: MISSED |"
+    assert table_line(runs) == "| a | 100 ms | b | 50 ms | 2.01 | 1-10.1 | 2: MISSED |"
     assert table_line([Row("a", [2e6], "b", [1e6], most=2, in_bytes=True)]).endswith(
         "| 1 MB | 2 | 2-2 | 2: met |"
     )
