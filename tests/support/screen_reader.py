@@ -32,10 +32,11 @@ _SLOTS = {
 # Each sentence, and what it says besides its slots. One with a number is about a ship.
 _SENTENCES = [
     (r"Current sector: AT: (?:(?P<efficiency>\d+)% )?KIND$", {}),
-    (r"^OWNER has a KIND at AT, about (?P<efficiency>\d+)%", {}),
+    (r"^OWNER sector AT: a roughly (?P<efficiency>\d+)% efficient KIND\.", {}),
     (
-        r"At AT, OWNER has a (?P<efficiency>\d+)% KIND\. .*\n(?P<civilians>\d+) civilians, (?P<military>\d+) "
-        r"soldiers, (?P<shells>\d+) shells, (?P<guns>\d+) guns, (?P<planes>\d+) planes",
+        r"OWNER sector AT: a (?P<efficiency>\d+)% efficient KIND\. .*\n(?P<civilians>\d+) civilians, "
+        r"(?P<military>\d+) soldiers, "
+        r"(?P<shells>\d+) shells, (?P<guns>\d+) guns, (?P<planes>\d+) planes",
         {},
     ),
     (r"(?<![\d-])AT: (?P<efficiency>\d+)% KIND, held by about (?P<military>\d+)", {}),

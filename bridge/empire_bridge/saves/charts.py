@@ -3,7 +3,6 @@
 import colorsys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 from empire_bridge.saves.save import AnyGame, Capture, LangstonSave, Save
@@ -39,9 +38,15 @@ def chart_of(save: AnyGame | Capture) -> Chart:
     return _chart_langston(save) if isinstance(save, LangstonSave) else _chart_game(save)
 
 
-def _kinds(letters: str, codes: type[IntEnum]) -> dict[str, str]:
-    """The name of each designation, by its letter."""
-    return {letter: code.name.lower().replace("_", " ") for letter, code in zip(letters, codes, strict=True)}
+def terrain_names(save: AnyGame | Capture) -> dict[str, str]:
+    """By letter."""
+    pairs = (
+        (DESIGNATION_LETTERS, Designation) if isinstance(save, LangstonSave) else (SECTOR_LETTERS, SectorType)
+    )
+    names = {letter: code.name.lower().replace("_", " ") for letter, code in zip(*pairs, strict=True)}
+    if isinstance(save, Save) and save.edition is AMIGA_2_0:
+        names["a"] = "agribusiness"  # the `langston` rules take the code and the letter of 2.2w's boot camp
+    return names
 
 
 def _chart_langston(save: LangstonSave) -> Chart:
@@ -52,7 +57,7 @@ def _chart_langston(save: LangstonSave) -> Chart:
     }
     owners = {number: f"{number} {each.name}" for number, each in enumerate(save.countries)}
     ships = {(ship.y % height, ship.x % width) for ship in save.ships if ship.owner}
-    kinds = _kinds(DESIGNATION_LETTERS, Designation)
+    kinds = terrain_names(save)
     return make_chart(f"{width} x {height}", range(height), range(width), sectors, kinds, owners, ships)
 
 
@@ -67,9 +72,7 @@ def _chart_game(save: Save) -> Chart:
     title = (
         f"{world.rows} x {world.columns}, {clock.format_time(times.last_activity(save.files, save.edition))}"
     )
-    kinds = _kinds(SECTOR_LETTERS, SectorType)
-    if save.edition is AMIGA_2_0:  # the code of 2.2w's boot camp, and its letter, are here Langston's
-        kinds["a"] = "agribusiness"
+    kinds = terrain_names(save)
     return make_chart(title, range(world.rows), range(world.columns), sectors, kinds, owners, ships)
 
 
@@ -84,9 +87,7 @@ def _chart_capture(capture: Capture) -> Chart:
     latest = max((dump.time for dump in capture.dumps), default=0)
     rows, columns = (_unwrapped({place[axis] for place in sectors}) for axis in (0, 1))
     title = f"Dump of {clock.format_time(latest)}" if latest else "Dump"
-    return make_chart(
-        title, rows, columns, sectors, _kinds(SECTOR_LETTERS, SectorType), {theirs: "the player's"}, set()
-    )
+    return make_chart(title, rows, columns, sectors, terrain_names(capture), {theirs: "the player's"}, set())
 
 
 def _unwrapped(coordinates: set[int]) -> list[int]:

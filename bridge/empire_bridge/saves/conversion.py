@@ -35,7 +35,7 @@ _WORTH_TELLING = {
     "outbox": "mail not yet sent",
     "house calls": "calls of the house rules that are waiting",
     "victory": "the standing of the contest for victory",
-    "atlas": "what each country has seen",
+    "atlas sectors": "what each country has seen",
     "script memory": "what scripts and robots remember",
 }
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from empire_bridge.saves import langston
 from empire_bridge.saves.adapting import DAYS_SHIFTED, is_hashed
+from empire_bridge.saves.charts import Chart, chart_of
 from empire_bridge.saves.save import AnyGame, Capture, LangstonSave, Save, StrPath
 from empire_bridge.store import Settings, check_journal
 from empire_formats import clock, names, times
@@ -54,13 +55,17 @@ def inspect(save: AnyGame | Capture, *, passwords: bool = False) -> Inspection:
 
 def draw_map(save: AnyGame | Capture, destination: StrPath) -> None:
     """Draw the sectors and a legend, as PNG or SVG by the destination's suffix. An older map is replaced."""
-    from empire_bridge.saves import charts, drawing
+    draw_chart(chart_of(save), destination)
+
+
+def draw_chart(chart: Chart, destination: StrPath) -> None:
+    from empire_bridge.saves import drawing
 
     path = Path(destination)
     render = {".png": drawing.to_png, ".svg": drawing.to_svg}.get(path.suffix.lower())
     if render is None:
         raise EmpireError(f"{path}: a map's name must end in .png or .svg")
-    replace_file(path, render(charts.chart_of(save)))
+    replace_file(path, render(chart))
 
 
 def safe_line(text: str) -> str:

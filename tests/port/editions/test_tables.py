@@ -324,7 +324,7 @@ def test_the_range_of_radar(langston, efficiency, reach):
 def test_a_five_by_eight_area_costs_a_spy_one_btu(langston):
     langston.put(0, 1, T.MINE, 2, civilians=44)
     seat = langston.sit()
-    assert "Beta has a 100% mine" in seat.type("spy 0:4,0:7")
+    assert "Beta sector 1,0: a 100% efficient mine" in seat.type("spy 0:4,0:7")
     assert langston.country(1).btus == 126
     seat.type("spy 0:4,0:8")
     assert langston.country(1).btus == 124
