@@ -34,10 +34,10 @@ def read_original(path: str | os.PathLike[str]) -> OriginalCopy:
     """Scan a program, a source file, or a folder, archive or disk image of them."""
     copy = OriginalCopy()
     found: dict[str, None] = {}
-    for parts, data in _files(Path(path)):
+    for parts, data in files_of(Path(path)):
         pages = {"help": copy.help, "doc": copy.doc}.get(parts[-2].lower() if len(parts) > 1 else "")
         if b"\0" in data:
-            found.update(dict.fromkeys(_terminated_runs(data)))
+            found.update(dict.fromkeys(terminated_runs(data)))
             continue
         text = data.decode("latin-1").replace("\r\n", "\n")
         if pages is not None:
@@ -49,7 +49,7 @@ def read_original(path: str | os.PathLike[str]) -> OriginalCopy:
     return copy
 
 
-def _files(path: Path) -> Iterator[tuple[tuple[str, ...], bytes]]:
+def files_of(path: Path) -> Iterator[tuple[tuple[str, ...], bytes]]:
     listing = list_container(path)
     if listing is None:
         yield (path.name,), read_file(path)
@@ -68,7 +68,7 @@ def _what_is_left_of(member: Member) -> bytes:
         return damage.data
 
 
-def _terminated_runs(data: bytes) -> Iterator[str]:
+def terminated_runs(data: bytes) -> Iterator[str]:
     for run in _TEXT_RUN.findall(data):
         if run.endswith(b"\0"):
             yield run[-_LONGEST_RUN - 1 : -1].decode("latin-1")

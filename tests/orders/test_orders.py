@@ -19,6 +19,7 @@ from empire_formats import names
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
 from empire_port.editions import NAMES
+from empire_port.editions.interface import CountryStatus
 from empire_port.events import Line
 from support.away import DAY, FROM_C1, MOVE_ONE_ORE, Realm, journal_and_notes
 from support.served import EMPIRE, Server, empire, eventually
@@ -303,7 +304,8 @@ def test_every_ruleset_takes_orders_and_mail(tmp_path, rules):
         assert "By telegram\n" in mailed
         assert re.findall(r"word\d+", mailed) == words
         (reply,) = realm.mail(FROM_C1 + "resign")
-        assert realm.game.countries()[1].status == Status.RESIGNED, reply.body
+        gone = CountryStatus.DEAD if rules == "langston-1980" else CountryStatus.RESIGNED
+        assert realm.game.records.countries()[1].status == gone, reply.body
     assert check_journal(tmp_path / "game.db").problems == []
 
 

@@ -19,8 +19,10 @@ def slots(template):
 
 
 def nodes():
+    """Of the Amiga family. Langston's game of 1980 has a catalogue of its own."""
     for path in Path(empire_port.__file__).parent.rglob("*.py"):
-        yield from ((path, node) for node in ast.walk(ast.parse(path.read_text())))
+        if "langston_1980" not in path.parts:
+            yield from ((path, node) for node in ast.walk(ast.parse(path.read_text())))
 
 
 def test_each_message_has_our_words_and_no_unsealed_ones():

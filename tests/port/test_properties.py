@@ -11,6 +11,7 @@ from empire_formats.folder import read_folder
 from empire_port import editions
 from empire_port.engine import Engine
 from empire_port.events import Cancel, HangUp, Recover
+from support.editions import AMIGA_FAMILY
 from support.monkey import Monkey
 from support.rich_world import rich_table
 
@@ -20,7 +21,7 @@ MOST_TEXT = 2_000_000  # for one step; with the time limit on each test, this is
 
 
 @pytest.mark.parametrize("seed", range(GAMES))
-@pytest.mark.parametrize("rules", editions.NAMES)
+@pytest.mark.parametrize("rules", AMIGA_FAMILY)
 def test_no_play_breaks_the_game(rules, seed, tmp_path):
     table = rich_table(seed, editions.ruleset(rules))
     monkey = Monkey(table, seed)
@@ -61,7 +62,7 @@ def keep_changes(mirror, engine, reply):
 
 
 @pytest.mark.parametrize("seed", range(GAMES // 3))
-@pytest.mark.parametrize("rules", editions.NAMES)
+@pytest.mark.parametrize("rules", AMIGA_FAMILY)
 def test_a_crash_at_any_question_ends_as_a_hang_up_would(rules, seed):
     table = rich_table(seed, editions.ruleset(rules))
     monkey, engine = Monkey(table, seed), table.engine

@@ -39,3 +39,6 @@ def words(text):
 
 def figures(pattern, text):
     return [int(found) for found in re.findall(pattern, text)]
+
+
+AMIGA_FAMILY = ("amiga-2.0", "amiga-1.0", "langston")  # the rules that play on 2.0's records

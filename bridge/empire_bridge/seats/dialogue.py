@@ -18,23 +18,24 @@ class Outcome(NamedTuple):
 
 
 def run_command(
-    seat: Seat, command: str, answers: Sequence[str] = (), passwords: Sequence[str] = ()
+    seat: Seat, command: str, answers: Sequence[str | None] = (), passwords: Sequence[str] = ()
 ) -> Outcome:
     """Type a command and answer its prompts in turn. Afterwards the seat is at Command, or has left.
 
-    Secret prompts take the `passwords`, which are in stored form. Once one prompt has found no answer, every
-    prompt meets an end of file.
+    Secret prompts take the `passwords`, which are in stored form. An answer of None is an end of file, and so
+    is every answer once one prompt has found none.
     """
-    if any(len(line) > LONGEST_LINE for line in (command, *answers)):
+    if any(len(line or "") > LONGEST_LINE for line in (command, *answers)):
         raise LineTooLong
-    lines, secrets = [Line(each) for each in answers], [StoredPassword(each) for each in passwords]
+    lines = [EndOfFile() if each is None else Line(each) for each in answers]
+    secrets: list[Line | EndOfFile] = [StoredPassword(each) for each in passwords]
     answer = seat.send(Line(command))
     shown, unanswered, refusals = [], None, 0
     while answer.prompt and not answer.prompt.at_command:
         shown.append(answer.text)
         if unanswered is None and (left := secrets if answer.prompt.secret else lines):
             line = left.pop(0)
-            shown.append("\n" if answer.prompt.secret else plain_line(line.text) + "\n")
+            shown.append(plain_line(line.text) + "\n" if type(line) is Line else "\n")
             answer = seat.send(line)
             continue
         if unanswered is None:

@@ -71,12 +71,12 @@ class NationRecord(Record):
     # A string that is too long runs on into the fields after it.
 
     def _string_at(self, offset: int) -> str:
-        return self.codec.encode(self)[offset:].partition(b"\0")[0].decode("latin-1")
+        return NationRecord.codec.encode(self)[offset:].partition(b"\0")[0].decode("latin-1")
 
     def _with_string_at(self, offset: int, text: str) -> "NationRecord":
-        data = bytearray(self.codec.encode(self))
+        data = bytearray(NationRecord.codec.encode(self))
         data[offset : offset + len(text) + 1] = text.encode("latin-1") + b"\0"
-        return self.codec.decode(bytes(data))
+        return NationRecord.codec.decode(bytes(data))
 
 
 @record

@@ -30,6 +30,7 @@ class Console:
     ) -> None:
         self._read = read
         self.write = write
+        self.wording = wording
         self.text = wording.render
         self.interactive = interactive
 
@@ -76,19 +77,19 @@ class Console:
     def password(self, prompt: str) -> str:
         if self.interactive:
             self.write(prompt)
-        line = self._next(secret=True) or ""
+        line = self.next_line(secret=True) or ""
         return line[:NAME_MAX] if line.strip(" ") else ""
 
     def _line(self, prompt: str) -> str:
         if self.interactive:
             self.write(prompt)
-        line = self._next(secret=False)
+        line = self.next_line(secret=False)
         if line is None and self.interactive:
             self.write("\n")
             raise self._abort(self.text("creation.input_ended"), "the input ended before the last question")
         return line or ""
 
-    def _next(self, *, secret: bool) -> str | None:
+    def next_line(self, *, secret: bool) -> str | None:
         line = self._read(secret)
         if line is None or len(line) > _LONGEST_LINE:
             return None

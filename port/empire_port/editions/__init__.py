@@ -8,7 +8,12 @@ from empire_port.editions.interface import Edition
 
 DEFAULT = "amiga-2.0"
 # Each module has the edition as RULES, and is imported when it is first asked for.
-_MODULES = {DEFAULT: "amiga_2", "amiga-1.0": "amiga_1.ruleset", "langston": "langston.ruleset"}
+_MODULES = {
+    DEFAULT: "amiga_2",
+    "amiga-1.0": "amiga_1.ruleset",
+    "langston": "langston.ruleset",
+    "langston-1980": "langston_1980.edition",
+}
 NAMES = tuple(_MODULES)
 
 

@@ -347,8 +347,8 @@ class Edition(ABC):
         return list(range(len(lines)))
 
     @abstractmethod
-    def text_answers(self, lines: Sequence[str]) -> list[str]:
-        """What to type, once `telegram COUNTRY` is asking, to send these lines."""
+    def text_answers(self, lines: Sequence[str]) -> Sequence[str | None]:
+        """What to type, once `telegram COUNTRY` is asking, to send these lines. None is an end of file."""
 
     def place(self, row: object, column: object) -> str:
         """As a player types it. Each half may be a range, such as "-3:3"."""

@@ -11,7 +11,7 @@ from empire_formats.enums import Item
 from empire_formats.errors import EmpireError
 from empire_port import editions
 from empire_port.events import Line
-from support.editions import FIRST, LANGSTON, T, words
+from support.editions import AMIGA_FAMILY, FIRST, LANGSTON, T, words
 from support.table import START
 
 STEPS = {"u": (-1, 0), "d": (1, 0), "l": (0, -1), "r": (0, 1)}
@@ -93,7 +93,7 @@ def make_peace_and_deals(world, camp, outpost, outward):
     assert "debt is cleared" in world.play("Beta", f"repay 0 {owed}")
 
 
-@pytest.mark.parametrize("rules", editions.NAMES)
+@pytest.mark.parametrize("rules", AMIGA_FAMILY)
 def test_from_founding_to_war(rules, tmp_path, monkeypatch):
     monkeypatch.setattr(LiveGame, "new_seed", lambda _: 7)
     path, flags = tmp_path / "game.db", ["--countries", "3", "--seed", "1", "--clock", str(START)]

@@ -1,0 +1,1 @@
+"""The commands. Each is its dialogue, from top to bottom."""

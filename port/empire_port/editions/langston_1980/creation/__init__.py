@@ -1,0 +1,1 @@
+"""Making a world, as `empcre` does, and describing one, as `empchk` does."""

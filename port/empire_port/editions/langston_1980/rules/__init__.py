@@ -1,0 +1,1 @@
+"""Formulas and their effects, which may tell the player."""

@@ -1,0 +1,1 @@
+"""A visit: logging on, the account, and the Command prompt."""
