@@ -79,7 +79,10 @@ def _game(document: dict[str, Any], label: str) -> JsonGame:
     for key, section in document.items():
         if isinstance(section, dict) and key != "notes":
             check_count(label, len(section), MAX_ENTRIES, "files")
-    _check(document, json_schema.layout_schema(layout), _OUTLINE)
+    outline = json_schema.layout_schema(layout)
+    if "world" in outline["properties"]:
+        outline["properties"]["world"] = {"type": "object"}  # a record, whose shape has better words
+    _check(document, outline, _OUTLINE)
     with inside("settings"):
         _check(document.get("settings", {}), json_schema.SETTINGS, Draft202012Validator)
     files = (

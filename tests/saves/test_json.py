@@ -79,6 +79,7 @@ def test_editing_a_telegram_moves_its_countrys_offsets(path):
         (["sectors"], [], "empire.sector, record 0: expected 256 records"),
         (["world", "rows"], 60000, "expected rows from 1 to 256"),
         (["world", "created"], "1977-01-01T00:00:00", "world.created: expected a time from 1978"),
+        (["world", "created"], "12/03/1990 09:00:00", "world.created: expected a time from 1978"),
         (["countries", 1, "name"], "Ω", "countries[1].name: expected text in Latin-1"),
         (["countries", 1, "name"], "x" * 33, "countries[1].name: expected at most 32 characters"),
         (["propaganda", "4453", 0, "text"], "x" * 990, "propaganda.4453[0].text: expected at most 989"),
