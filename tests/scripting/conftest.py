@@ -1,7 +1,7 @@
 import functools
 import itertools
 import random
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -9,10 +9,11 @@ from empire_bridge.admin.script_commands import declare
 from empire_bridge.games.wiring import WIRING
 from empire_bridge.scripting.effects import effect_labels
 from empire_bridge.scripting.playing import play_script
-from empire_bridge.scripting.robots import found_robot, set_robots
+from empire_bridge.scripting.robots import found_robot
 from empire_bridge.scripting.sandbox import Budget
 from empire_bridge.scripting.sources import Source, shipped
 from empire_bridge.seats.access import LocalAccess
+from empire_bridge.seats.founding import found_country
 from empire_bridge.store import LiveGame, Settings, create_game
 from empire_formats import names
 from empire_formats.clock import SECONDS_PER_DAY
@@ -41,15 +42,13 @@ class World:
         self.game.new_seed = lambda: live_seed(chance.randrange)
         self.access = LocalAccess(self.game, WIRING)
 
-    def add_robot(self, name=""):
-        return self.access.call(found_robot, name=name)
+    def add_robot(self, name="", **strength):
+        return self.access.call(found_robot, name=name, **strength)
 
     def add_country(self, name):
         """One that nobody plays."""
-        robots = self.game.settings.extras.get("robots", {"countries": []})["countries"]
-        number = self.add_robot(name)
-        set_robots(self.game, robots)
-        return number
+        with self.game.transaction(), closing(found_country(self.game, name, "secret")) as seat:
+            return seat.country
 
     def pass_days(self, days=1):
         for _ in range(days):

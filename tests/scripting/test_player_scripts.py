@@ -147,14 +147,40 @@ def test_a_country_that_is_logged_on_is_left_alone(world):
     assert seat.answer.prompt and world.game.playing() == {1}
 
 
-def test_other_rules_have_commands_but_no_tables_and_no_robot(new_world):
-    world = new_world(rules="amiga-1.0")
+@pytest.mark.parametrize("rules", ["amiga-1.0", "langston"])
+def test_other_rules_have_commands_and_tables_but_no_robot(new_world, rules):
+    world = new_world(rules=rules)
     with pytest.raises(EmpireError, match=r"knows only the amiga-2\.0 rules"):
         world.add_robot()
     assert len(world.countries()) == 1
     assert "god" in world.run("print(empire.command('country').text)", who=0)
-    with pytest.raises(ScriptFailed, match=r"line 1: tables need the amiga-2\.0 rules"):
-        world.run("empire.sectors()", who=0)
+    world.add_country("Avalon")
+    put_sector(world, -10, 3, type=SectorType.MINE, iron=64, bundles=[9, 0, 0, 0, 0, 0, 0])
+    seen = remembered(world, "empire.memory = {empire.sectors(), empire.nation(), empire.map(0, 0, 0, 1)}")
+    sectors = {(each["row"], each["column"]): each for each in seen[0]}
+    assert sectors.keys() == {(-10, 3), (0, 0), (0, 1)}
+    assert [sectors[-10, 3][name] for name in ("designation", "iron", "civilians")] == ["m", 64, 9]
+    assert seen[1]["money"] == 5000
+    assert seen[2] == [{"row": 0, "column": column, "letter": "s"} for column in (0, 1)]
+
+
+def test_the_atlas_gives_what_earlier_commands_showed_and_no_more(world):
+    furnish(world)
+    world.add_country("Rival")
+    put_sector(world, -1, 0, owner=2, type=SectorType.BANK, efficiency=77, bundles=[50, 0, 0, 0, 0, 0, 0])
+    reading = "empire.memory = {empire.atlas {top = -1, bottom = -1, left = 0, right = 0}, empire.contacts()}"
+    assert remembered(world, reading) == [[], []]
+    world.run("empire.command('lookout 0,0') empire.sectors() empire.ships()")
+    world.now += 5 * 1800
+    (bank,), (boat,) = remembered(world, reading)
+    assert bank == {
+        "row": -1, "column": 0, "ours": False, "foreign": True, "holder": "Rival", "designation": "b",
+        "efficiency": 70, "age": 5, "figures_age": 5,
+    }  # fmt: skip
+    assert (boat["row"], boat["column"], boat["kind"], boat["age"]) == (-1, 2, "p", 5)
+    assert world.run("print(#empire.atlas {ours = true}, #empire.atlas {ours = false})").split() == ["3", "1"]
+    with pytest.raises(ScriptFailed, match="the bottom must be a whole number"):
+        world.run("empire.atlas {top = 1}")
 
 
 def test_explore_settles_within_its_limits_and_drowns_nobody(world):

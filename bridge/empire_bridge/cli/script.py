@@ -9,7 +9,7 @@ from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.games.wiring import game_file
 from empire_bridge.scripting.playing import play_script
-from empire_bridge.scripting.sources import SHIPPED, Source, read_source, shipped
+from empire_bridge.scripting.sources import SHIPPED, Source, read_settings, read_source, shipped
 from empire_formats.errors import EmpireError
 
 
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    source, arguments = _find(args.script), dict(map(_setting, args.set))
+    source, arguments = _find(args.script), read_settings(args.set)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
@@ -47,10 +47,3 @@ def _find(name: str) -> Source:
     if not os.path.lexists(name):
         raise EmpireError(f"{name}: there is no such file. The shipped scripts are {', '.join(SHIPPED)}.")
     return read_source(name)
-
-
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not (equals and name.isidentifier()):
-        raise EmpireError(f"--set {text}: write it as NAME=VALUE")
-    return name, value

@@ -1,63 +1,74 @@
-"""Runs a player's script at a seat. The script learns only what its own commands show."""
+"""Runs a player's script at a seat. The script learns only what its country has been shown."""
 
 import json
-import re
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
-from empire_bridge.scripting import reports
+from empire_bridge.scripting import tables
 from empire_bridge.scripting.sandbox import Budget, Paced, ScriptFailed, Stop, finish, run_script
 from empire_bridge.scripting.sources import Source
 from empire_bridge.seats.access import Access
 from empire_bridge.seats.connection import ServerGone
 from empire_bridge.seats.countries import require_country
-from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.seats.seat import Seat
-from empire_bridge.store import NoteKind
+from empire_bridge.seats.jobs import Job, Owner, job
+from empire_bridge.seats.seat import LocalSeat, Seat
+from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
 from empire_port.discipline import printable
+from empire_port.editions.interface import CountryStatus
 from empire_port.events import EndOfFile, Line
+from empire_port.sightings import OwnFigures, Sighting, Vantage
 
 MOST_LINES = 5000  # each is journalled for ever
+MOST_READINGS = 500
 MOST_PRINTED = 1 << 20
 LARGEST_MEMORY = 256 * 1024
 
 MEMORY = NoteKind("script memory", object)
 _BUDGET = Budget()
-_COMMAND_PROMPT = re.compile(r"\[(\d+):(-?\d+)\]")
-_READERS: dict[str, Callable[..., Any]] = {
-    "sectors": reports.read_sectors,
-    "ships": reports.read_ships,
-    "nation": reports.read_nation,
-    "countries": reports.read_countries,
-    "world": reports.read_world,
-    "factors": reports.read_factors,
-    "chart": reports.read_chart,
-}
 
 Show = Callable[[str], object]
+CallJob = Callable[..., Any]
 
 
 class Briefing(NamedTuple):
     country: int
-    columns_first: bool
-    has_tables: bool
+    is_deity: bool
+    vantage: list[int]  # the true position, which the script is not given
+    dialect: dict[str, Any]  # how the edition writes places and asks for listings
     memory: Any
 
 
 @job
 def brief(owner: Owner, who: str, script: str) -> Briefing:
     game = owner.game
-    country, rules = require_country(game, who), game.edition
+    country, commands = require_country(game, who), game.edition.commands
+    dialect = {
+        "columns_first": game.edition.columns_first,
+        "sectors": "dump" if "dump" in commands else "census",
+        "ships": "ships" if "ships" in commands else "ship",
+    }
+    is_deity = game.records.countries()[country].status == CountryStatus.DEITY
     memory = game.notes.get(MEMORY, f"{country} {script}")
-    return Briefing(country, rules.columns_first, rules.has_robots, memory)
+    return Briefing(country, is_deity, list(game.records.vantage(country)), dialect, memory)
 
 
 @job
 def remember(owner: Owner, country: int, script: str, memory: Any) -> None:
     owner.game.notes.put(MEMORY, f"{country} {script}", memory)
+
+
+@job
+def read_atlas(owner: Owner, country: int, box: list[int] | None, ours: bool | None) -> list[tables.Table]:
+    return tables.known_sectors(owner.game, country, box, ours)
+
+
+@job
+def read_contacts(owner: Owner, country: int) -> list[tables.Table]:
+    return tables.known_ships(owner.game, country)
 
 
 def play_script(
@@ -70,60 +81,96 @@ def play_script(
     trace: Show = len,
     budget: Budget = _BUDGET,
 ) -> None:
-    """One visit by a script. `show` gets what it prints, and `trace` its whole dialogue with the game."""
+    """Log in, run a script and log off. `show` gets what it prints, and `trace` its whole dialogue."""
     briefing = Briefing(*access.call(brief, who=str(who), script=source.name))
     with closing(access.sit(briefing.country)) as seat:
-        memory = finish(visit(seat, briefing, source, arguments, show=show, trace=trace, budget=budget))
-    if memory != (briefing.memory or []):
-        access.call(remember, country=briefing.country, script=source.name, memory=memory)
+        services = _ScriptServices(seat, briefing, access.call, show, trace)
+        finish(services.run(source, arguments or {}, budget))
 
 
-def visit(
-    seat: Seat,
-    briefing: Briefing,
-    source: Source,
-    arguments: dict[str, str] | None = None,
-    *,
-    show: Show = len,
-    trace: Show = len,
-    budget: Budget = _BUDGET,
-) -> Paced[Any]:
-    """Run a script at a seat just taken, and return its memory for the next visit."""
-    if seat.answer.prompt is None:
-        raise EmpireError(f"{source.name} was not run: {seat.answer.text.strip()}")
-    served = _ScriptServices(seat, show, trace)
-    given = {"arguments": arguments or {}, "state": served.state(), **briefing._asdict()}
-    services: dict[str, Callable[..., Any]]
-    services = {"send": served.send, "print": served.print, "read": served.read}
-    memory = yield from run_script(source, "player", given, services, budget)
-    if len(json.dumps(memory)) > LARGEST_MEMORY:
-        raise ScriptFailed(f"{source.name}: empire.memory may hold at most {LARGEST_MEMORY // 1024} KB")
-    return memory or []
+def run_at_seat(
+    seat: LocalSeat, country: int, source: Source, arguments: dict[str, str], show: Show = len
+) -> Paced[None]:
+    """Run a script in the game's owner, at a seat that is at the Command prompt. It is left there."""
+    call = partial(_call_here, seat.game)
+    briefing = call(brief, who=str(country), script=source.name)
+    services = _ScriptServices(seat, briefing, call, show, len)
+    try:
+        yield from services.run(source, arguments, _BUDGET)
+    finally:
+        for _ in range(MOST_LINES):  # a command may go on to another question
+            if seat.answer.prompt and not seat.answer.at_command:
+                seat.send(EndOfFile())
+
+
+@contextmanager
+def unattended_seat(game: LiveGame, country: int) -> Iterator[LocalSeat]:
+    """A visit with no person at it. `tickle` goes on counting from when the last person left."""
+    seat = LocalSeat(game, country)
+    try:
+        yield seat
+    finally:
+        with game.transaction():
+            last_run = game.records.world().last_run
+            seat.close()
+            game.apply(game.records.set_last_run(last_run))
+
+
+def _call_here(game: LiveGame, function: Job, **arguments: Any) -> Any:
+    return function(Owner(game, None), **arguments)
 
 
 class _ScriptServices:
-    def __init__(self, seat: Seat, show: Show, trace: Show) -> None:
+    """What `lua/player.lua` may ask for."""
+
+    def __init__(self, seat: Seat, briefing: Briefing, call: CallJob, show: Show, trace: Show) -> None:
         self._seat = seat
+        self._briefing = briefing
+        self._call = partial(call, country=briefing.country)
         self._show = show
         self._trace = trace
-        self._lines = self._printed = 0
-        self._said = ""  # in answer to the latest line
+        self._vantage = Vantage(*briefing.vantage)
+        self._lines = self._printed = self._readings = 0
+        self._sightings: list[Sighting] = []  # of the latest command
 
-    def state(self) -> dict[str, Any]:
+    def run(self, source: Source, arguments: dict[str, str], budget: Budget) -> Paced[None]:
+        if self._seat.answer.prompt is None:
+            raise EmpireError(f"{source.name} was not run: {self._seat.answer.text.strip()}")
+        briefing = self._briefing
+        given = {"arguments": arguments, "state": self._state(), **briefing.dialect}
+        given |= {"country": briefing.country, "memory": briefing.memory}
+        given |= {"rows": self._vantage.rows, "columns": self._vantage.columns}
+        services: dict[str, Callable[..., Any]] = {
+            each.__name__: each for each in (self.send, self.print, self.read, self.atlas, self.contacts)
+        }
+        memory = (yield from run_script(source, "player", given, services, budget)) or []
+        if len(json.dumps(memory)) > LARGEST_MEMORY:
+            raise ScriptFailed(f"{source.name}: empire.memory may hold at most {LARGEST_MEMORY // 1024} KB")
+        if memory != (briefing.memory or []):
+            self._call(remember, script=source.name, memory=memory)
+
+    def _state(self) -> dict[str, Any]:
         answer = self._seat.answer
         self._trace(answer.text)
         if answer.prompt is None:
             return {"text": answer.text, "gone": True}
-        words = prompt_words(answer.output)
-        if answer.prompt.at_command and (found := _COMMAND_PROMPT.search(words)):
-            return {"text": answer.before_prompt, "btus": int(found[1]), "minutes": int(found[2])}
-        return {"text": answer.text, "prompt": words.strip(), "secret": answer.prompt.secret}
+        if not answer.at_command:
+            words = prompt_words(answer.output).strip()
+            return {"text": answer.text, "prompt": words, "secret": answer.prompt.secret}
+        state: dict[str, Any] = {"text": answer.before_prompt}
+        for seen in answer.sightings:
+            if type(seen) is Vantage:
+                self._vantage = seen
+            elif type(seen) is OwnFigures and seen.btus is not None:
+                minutes = seen.minutes_used if seen.minutes_left is None else seen.minutes_left
+                state |= {"btus": seen.btus, "minutes": minutes}
+        return state
 
     def send(self, line: str | None = None) -> dict[str, Any]:
         """With no line, the prompt meets an end of file."""
         prompt = self._seat.answer.prompt
         if prompt is None:
-            raise Stop(f"the country has left the game: {self._said.strip()}")
+            raise Stop(f"the country has left the game: {self._seat.answer.text.strip()}")
         self._lines += 1
         if self._lines > MOST_LINES:
             raise Stop(f"stopped after sending {MOST_LINES:,} lines to the game")
@@ -133,8 +180,10 @@ class _ScriptServices:
         except ServerGone as error:
             raise Stop(str(error)) from error
         self._trace(f"{plain_line(event.text)}\n" if isinstance(event, Line) else "\n")
-        self._said = answer.text
-        return self.state()
+        if prompt.at_command:
+            self._sightings = []
+        self._sightings += answer.sightings
+        return self._state()
 
     def print(self, text: str) -> None:
         self._printed += len(text) + 100
@@ -142,6 +191,20 @@ class _ScriptServices:
             raise Stop(f"stopped after printing about {MOST_PRINTED >> 20} MB")
         self._show(printable(text))
 
-    def read(self, report: str, *arguments: Any) -> Any:
-        """Turn what the game has just printed into a table."""
-        return _READERS[report](self._said, *arguments)
+    def read(self, report: str) -> Any:
+        """What the latest command has shown, as a table."""
+        return tables.READERS[report](tables.Listing(self._sightings, self._vantage, self._briefing.is_deity))
+
+    def atlas(self, choice: dict[str, Any]) -> Any:
+        self._count_reading()
+        return self._call(read_atlas, box=choice["box"] or None, ours=choice.get("ours"))
+
+    def contacts(self) -> Any:
+        self._count_reading()
+        return self._call(read_contacts)
+
+    def _count_reading(self) -> None:
+        """The game's owner does this work, so the script's own limit of time does not cover it."""
+        self._readings += 1
+        if self._readings > MOST_READINGS:
+            raise Stop(f"stopped after reading the atlas {MOST_READINGS} times")

@@ -1,6 +1,8 @@
 """Where scripts come from: a user's file, or those that ship with the game."""
 
 import os
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,12 +33,32 @@ def read_source(path: str) -> Source:
         raise EmpireError(f"{path}: {error.strerror}") from error
     if len(data) > LARGEST_SCRIPT:
         raise EmpireError(f"{path}: a script may have at most {LARGEST_SCRIPT // 1024} KB")
+    source = script_source(path, decode_script(path, data))
+    return source._replace(name=os.path.basename(path)[-_LONGEST_NAME:])
+
+
+def decode_script(name: str, data: bytes) -> str:
     if data.startswith((b"\x1bLua", b"PK\x03\x04", b"{\\rtf")):
-        raise EmpireError(f"{path}: this is not plain text. Save the script's source as a text file.")
-    text = ESCAPE_CODE.sub("", decode_typed(data, path)).rstrip("\x1a\0")
+        raise EmpireError(f"{name}: this is not plain text. Save the script's source as a text file.")
+    return decode_typed(data, name)
+
+
+def script_source(name: str, text: str) -> Source:
+    """Without what terminals, old editors and shells add to a file."""
+    text = ESCAPE_CODE.sub("", text).rstrip("\x1a\0")
     if not text.strip():
-        raise EmpireError(f"{path}: the file is empty")
-    return Source(os.path.basename(path)[-_LONGEST_NAME:], "--" + text if text.startswith("#!") else text)
+        raise EmpireError(f"{name}: the file is empty")
+    return Source(name, "--" + text if text.startswith("#!") else text)
+
+
+def read_settings(settings: Iterable[str]) -> dict[str, str]:
+    """A script's `arg`."""
+    arguments = {}
+    for setting in settings:
+        name, equals, arguments[name] = setting.partition("=")
+        if not (equals and name.isidentifier()):
+            raise EmpireError(f"{setting}: write a setting as NAME=VALUE")
+    return arguments
 
 
 def shipped(name: str) -> Source:
@@ -45,10 +67,15 @@ def shipped(name: str) -> Source:
 
 def module_text(name: object = None) -> str:
     """For `require`, which reaches the shipped scripts and their parts, and no other file."""
-    modules = {path.stem: path for path in (_HERE / "scripts").glob("*.lua")}
+    modules = _modules()
     if not isinstance(name, str) or name not in modules:
         raise EmpireError(f"require knows only {', '.join(sorted(modules))}")
-    return modules[name].read_text(encoding="utf-8")
+    return modules[name]
+
+
+@cache
+def _modules() -> dict[str, str]:
+    return {path.stem: path.read_text(encoding="utf-8") for path in (_HERE / "scripts").glob("*.lua")}
 
 
 def support_text(name: str) -> str:

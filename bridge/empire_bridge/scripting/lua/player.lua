@@ -57,10 +57,9 @@ function api.command(line, ...)
   return result
 end
 
-local function report(line, reader, ...)
-  if not given.has_tables then error("tables need the amiga-2.0 rules; here, use empire.command", 0) end
+local function report(line, reader)
   local text = api.command(line).text
-  return ask("read", reader, ...), text
+  return ask("read", reader), text
 end
 
 local function pair(rows, columns)
@@ -78,17 +77,9 @@ function api.box(top, bottom, left, right)
     whole(left, "the left") .. ":" .. whole(right, "the right"))
 end
 
-local rows, columns
-function api.world()
-  local world = report("info", "world")
-  rows, columns = world.rows, world.columns
-  return world
-end
+local height, width = given.rows, given.columns
 
-local function size()
-  if not rows then api.world() end
-  return whole(rows, "the world's size"), whole(columns, "the world's size")
-end
+function api.world() return (report("info", "world")) end
 
 function api.nation()
   local nation, text = report("nation", "nation")
@@ -101,13 +92,10 @@ function api.countries() return (report("country", "countries")) end
 function api.factors(group) return (report("info " .. as_text(group), "factors")) end
 
 function api.ships(which)
-  local height, width = size()
-  local line = which and "ships " .. as_text(which) or "ships"
-  return (report(line, "ships", height, width, given.columns_first))
+  return (report(which and given.ships .. " " .. as_text(which) or given.ships, "ships"))
 end
 
 local function sectors_within(reach)
-  local height, width = size()
   local top, bottom = math.max(-reach, -(height // 2)), math.min(reach, (height - 1) // 2)
   local left, right = math.max(-reach, -(width // 2)), math.min(reach, (width - 1) // 2)
   local found, step = {}, math.max(1, SECTORS_AT_ONCE // (right - left + 1))
@@ -121,10 +109,9 @@ end
 
 local reach = 16
 function api.sectors(which)
-  local height, width = size()
-  if which then return (report("dump " .. as_text(which), "sectors", height, width)) end
+  if which then return (report(given.sectors .. " " .. as_text(which), "sectors")) end
   -- Look further out until they are all there.
-  local wanted, found = api.nation().sectors, sectors_within(reach)
+  local wanted, found = api.nation().sectors or math.huge, sectors_within(reach)
   while #found < wanted and reach * 2 < math.max(height, width) do
     reach = reach * 2
     found = sectors_within(reach)
@@ -132,18 +119,14 @@ function api.sectors(which)
   return found
 end
 
-local function cells(lines, top, left)
-  local height, width = size()
+local function chart(line)
   local seen = {}
-  for down, line in ipairs(lines) do
-    for across = 1, #line do
-      local letter = line:sub(across, across)
+  for _, drawn in ipairs((report(line, "chart"))) do
+    for across = 1, #drawn.letters do
+      local letter = drawn.letters:sub(across, across)
       if letter ~= " " then
-        seen[#seen + 1] = {
-          row = (top + down - 1 + height // 2) % height - height // 2,
-          column = (left + across - 1 + width // 2) % width - width // 2,
-          letter = letter,
-        }
+        local column = (drawn.column + across - 1 + width // 2) % width - width // 2
+        seen[#seen + 1] = {row = drawn.row, column = column, letter = letter}
       end
     end
   end
@@ -151,16 +134,28 @@ local function cells(lines, top, left)
 end
 
 function api.map(top, bottom, left, right)
-  local lines = report("map " .. api.box(top, bottom, left, right), "chart")
-  return cells(lines, top, left)
+  return chart("map " .. api.box(top, bottom, left, right))
 end
 
 function api.radar(source)
   if type(source) ~= "table" then error("radar needs a ship or a sector, as a table", 0) end
   local place = api.place(source)
-  local lines = report("radar " .. (source.number and as_text(source.number) or place), "chart")
-  return cells(lines, source.row - #lines // 2, source.column - #lines // 2)
+  return chart("radar " .. (source.number and as_text(source.number) or place))
 end
+
+function api.atlas(choice)
+  choice = choice or {}
+  if type(choice) ~= "table" then error("atlas takes a table, such as {ours = false}", 0) end
+  local box, ours = {}, choice.ours
+  if choice.top or choice.bottom or choice.left or choice.right then
+    for index, edge in ipairs {"top", "bottom", "left", "right"} do
+      box[index] = whole(choice[edge], "the " .. edge)
+    end
+  end
+  return ask("atlas", {box = box, ours = ours and true})
+end
+
+function api.contacts() return ask("contacts") end
 
 script()
 if api.memory and type(api.memory) ~= "table" then error("empire.memory must be a table", 0) end
