@@ -1,13 +1,16 @@
 """The robot opponent, in usual worlds."""
 
+from dataclasses import replace
+
 import pytest
 
 from empire_bridge.games.wiring import WIRING
 from empire_bridge.scripting import sources
-from empire_bridge.scripting.robots import found_robots_up_to
+from empire_bridge.scripting.robots import found_robots_up_to, robots_of
 from empire_bridge.store import check_journal
 from empire_formats import names
-from empire_formats.enums import SectorType, ShipType
+from empire_formats.clock import SECONDS_PER_DAY
+from empire_formats.enums import SECTOR_LETTERS, SectorType, ShipType
 from empire_formats.errors import EmpireError
 from empire_formats.records import Sector, Ship
 from empire_formats.world import World
@@ -38,9 +41,7 @@ def lay_out(world, rows, soldiers):
                 capital.capital_column + column
             ) % 32
             if letter != ".":
-                sector = sectors[index] = empty_sector(
-                    {"c": SectorType.CAPITAL, "m": SectorType.MINE}[letter.lower()]
-                )
+                sector = sectors[index] = empty_sector(SectorType(SECTOR_LETTERS.index(letter.lower())))
                 sector.owner, sector.last_update = 1 + letter.isupper(), world.now
                 sector.efficiency, sector.mobility, sector.iron = 100, 127, 50
                 sector.bundles[:2] = 100, soldiers.get((row, column), 0)
@@ -55,7 +56,7 @@ def test_it_takes_a_weak_neighbour_and_leaves_a_strong_one(new_world, request, o
     )
     world.add_country("Robot")
     world.add_country("Victim")
-    at = lay_out(world, ["cmM", ".mM"], {(0, 1): 90, (0, 2): 12, (1, 1): 60, (1, 2): 127})
+    at = lay_out(world, ["cmM", ".mF"], {(0, 1): 90, (0, 2): 12, (1, 1): 60, (1, 2): 127})
     assert "Took" not in world.run("robot", war="no")
     assert "Took 0,2." in world.run("robot")
     assert (at(0, 2).owner, at(1, 2).owner, at(1, 2).bundles[1]) == (1, 2, 127)
@@ -106,6 +107,32 @@ def test_a_robot_that_fails_is_logged_and_tried_again_only_when_due(new_world, m
     WIRING.catch_up(world.game)
     assert world.log().count("The robot of country 1 failed: robot.lua, line 2: rust") == 1
     assert not world.game.playing()
+
+
+def test_robots_rest_while_the_people_are_away_and_leave_tickle_its_idle_time(world):
+    world.add_robot("Tin Man")
+    world.pass_days(10)
+    assert world.log().count("Country Tin Man logged on.") == 1 + 2  # founded, and then for two days
+    before = world.sectors_of(1)[0].last_update
+    world.run("empire.command('tickle')", who=0)
+    assert world.sectors_of(1)[0].last_update == before + 10 * SECONDS_PER_DAY
+    assert world.log().count("Country Tin Man logged on.") == 3
+    world.run("empire.nation()")
+    assert world.log().count("Country Tin Man logged on.") == 4
+
+
+def test_a_robot_plays_at_its_strength_and_a_released_games_at_normal(new_world):
+    world = new_world()
+    easy, hard = (world.add_robot(strength=each) for each in ("easy", "hard"))
+    WIRING.catch_up(world.game)
+    assert len(world.sectors_of(easy)) < 5 < len(world.sectors_of(hard))
+    with pytest.raises(EmpireError, match="easy, normal or hard"):
+        world.add_robot(strength="cruel")
+    assert len(world.countries()) == 3
+    world.game.save_settings(
+        replace(world.game.settings, extras={"robots": {"version": 1, "countries": [2]}})
+    )
+    assert robots_of(world.game) == {2: "normal"}
 
 
 def test_robots_leave_a_place_for_the_newcomer(new_world):

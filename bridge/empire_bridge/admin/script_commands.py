@@ -28,16 +28,19 @@ def house_rules_command(game: GameFile, file: str | None = None) -> str:
         return str(access.call(describe_house_rules))
 
 
-def robot_command(game: GameFile, action: str = "list", name: str = "") -> str:
+def robot_command(game: GameFile, action: str = "list", name: str = "", strength: str = "") -> str:
     if action.lower() not in ("list", "add", "start", "stop") or (
         action.lower() in ("start", "stop") and not name
     ):
-        raise EmpireError("Use: robot, robot add [NAME], robot stop COUNTRY, or robot start COUNTRY")
+        raise EmpireError(
+            "Use: robot, robot add [NAME [STRENGTH]], robot start COUNTRY [STRENGTH], or robot stop COUNTRY"
+        )
+    strength = strength.lower() or robots.USUAL_STRENGTH
     with game.reach() as access:
         if action.lower() == "add":
-            access.call(robots.found_robot, name=name)
+            access.call(robots.found_robot, name=name, strength=strength)
         elif action.lower() != "list":
-            access.call(hand_over, who=name, to_robot=action.lower() == "start")
+            access.call(hand_over, who=name, strength=strength if action.lower() == "start" else None)
         return str(access.call(describe_robots))
 
 
@@ -117,16 +120,21 @@ def describe_house_rules(owner: Owner) -> str:
 
 
 @job
-def hand_over(owner: Owner, who: str, to_robot: bool) -> None:
+def hand_over(owner: Owner, who: str, strength: str | None) -> None:
+    """With no strength, take the country away from the robot."""
     game = owner.game
     number, playing = require_country(game, who), robots.robots_of(game)
     if number == 0:
         raise EmpireError("The robot cannot play the deity.")
-    robots.set_robots(game, [*playing, number] if to_robot else [each for each in playing if each != number])
+    playing.pop(number, None)
+    robots.set_robots(game, playing | {number: strength} if strength else playing)
 
 
 @job
 def describe_robots(owner: Owner) -> str:
     playing = robots.robots_of(owner.game)
-    named = [country.name for country in owner.game.records.countries() if country.number in playing]
+    marks = {number: f" ({each})" * (each != robots.USUAL_STRENGTH) for number, each in playing.items()}
+    named = [
+        each.name + marks[each.number] for each in owner.game.records.countries() if each.number in marks
+    ]
     return f"The robot plays {', '.join(named)}." if named else "The robot plays no country."

@@ -2,13 +2,13 @@
 
 import logging
 import secrets
-from collections.abc import Generator
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 
 from empire_bridge.seats.founding import found_country
 from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.seats.seat import LocalSeat
+from empire_bridge.seats.wiring import Steps
 from empire_bridge.store import LiveGame, NoteKind, NotSaved
 from empire_bridge.store.plain_text import plain_line
 from empire_bridge.store.settings import ROBOTS
@@ -18,30 +18,39 @@ from empire_port.editions.interface import CountryStatus
 from empire_port.events import HOST, HostLog
 
 VERSION = 1
+STRENGTHS = ("easy", "normal", "hard")
+USUAL_STRENGTH = "normal"
 ETUS_BETWEEN_VISITS = 12
+ETUS_UNTIL_IDLE = 96  # after the last person has left
 
 _NEW = NoteKind("new robots", bool)  # which play at once
 _LEAST_SECONDS_BETWEEN_VISITS = 60  # however fast the world runs
 
 
-def robots_of(game: LiveGame) -> list[int]:
-    match game.settings.extras.get(ROBOTS, {"version": VERSION, "countries": []}):
-        case {"version": 1, "countries": list(numbers)} if all(type(each) is int for each in numbers):
-            return numbers
+def robots_of(game: LiveGame) -> dict[int, str]:
+    """The strength of each, by its country's number."""
+    stored = game.settings.extras.get(ROBOTS, {"version": VERSION, "countries": []})
+    match isinstance(stored, dict) and {"strengths": {}} | stored:
+        case {"version": 1, "countries": list(numbers), "strengths": dict(strengths)}:
+            if all(type(each) is int for each in numbers):
+                return {number: strengths.get(str(number), USUAL_STRENGTH) for number in numbers}
     raise EmpireError(f"{game.path}: its list of robots is damaged, or is from a later release.")
 
 
-def set_robots(game: LiveGame, numbers: list[int]) -> None:
-    if numbers and not game.edition.has_robots:
+def set_robots(game: LiveGame, robots: Mapping[int, str]) -> None:
+    if robots and not game.edition.has_robots:
         raise EmpireError(f"The robot knows only the {editions.DEFAULT} rules.")
+    if not set(robots.values()) <= set(STRENGTHS):
+        raise EmpireError("A robot's strength is easy, normal or hard.")
     extras = {key: value for key, value in game.settings.extras.items() if key != ROBOTS}
-    if numbers:
-        extras[ROBOTS] = {"version": VERSION, "countries": sorted(set(numbers))}
+    if robots:
+        strengths = {str(number): strength for number, strength in robots.items()}
+        extras[ROBOTS] = {"version": VERSION, "countries": sorted(robots), "strengths": strengths}
     game.save_settings(replace(game.settings, extras=extras))
 
 
 @job
-def found_robot(owner: Owner, name: str = "") -> int:
+def found_robot(owner: Owner, name: str = "", strength: str = USUAL_STRENGTH) -> int:
     """Found a country as a player would, for the robot to play from now on. Nobody knows its password."""
     game = owner.game
     taken = {country.name.casefold() for country in game.records.countries()}
@@ -51,12 +60,12 @@ def found_robot(owner: Owner, name: str = "") -> int:
         number = seat.country
     assert number is not None
     game.notes.put(_NEW, str(number), True)
-    set_robots(game, [*robots_of(game), number])
+    set_robots(game, robots_of(game) | {number: strength})
     return number
 
 
 @job
-def found_robots_up_to(owner: Owner, count: int) -> list[str]:
+def found_robots_up_to(owner: Owner, count: int, strength: str = USUAL_STRENGTH) -> list[str]:
     """See that the game has this many, and name the new ones. A place is left for a newcomer."""
     game = owner.game
     robots = len(robots_of(game))
@@ -64,33 +73,42 @@ def found_robots_up_to(owner: Owner, count: int) -> list[str]:
     most = robots + game.records.world().vacancies - (not has_a_person)
     if count > max(most, robots):
         raise EmpireError(f"This world has room for {most} robots at most.")
-    founded = [found_robot(owner) for _ in range(count - robots)]
+    founded = [found_robot(owner, strength=strength) for _ in range(count - robots)]
     return [game.records.countries()[number].name for number in founded]
 
 
-def due_visits(game: LiveGame) -> Generator[None, None, None]:
+def due_visits(game: LiveGame) -> Steps:
     """A robot that has missed several visits makes just one, as a player who has been away does."""
-    for number in robots_of(game):
-        countries = game.records.countries()
-        if not 0 < number < len(countries):
-            continue
-        country = countries[number]
-        rest = max(ETUS_BETWEEN_VISITS * game.records.world().seconds_per_etu, _LEAST_SECONDS_BETWEEN_VISITS)
-        is_due = game.now() >= country.last_on + rest or game.notes.get(_NEW, str(number))
-        if is_due and country.status == CountryStatus.ACTIVE and number not in game.playing():
+    for number, strength in robots_of(game).items():
+        if _is_due(game, number) and not _is_idle(game):
             game.notes.delete(_NEW, str(number))
-            yield from _visit(game, number)
+            yield from _visit(game, number, strength)
 
 
-def _visit(game: LiveGame, number: int) -> Generator[None, None, None]:
-    from empire_bridge.scripting.playing import brief, remember, visit
+def _is_due(game: LiveGame, number: int) -> bool:
+    countries = game.records.countries()
+    if not 0 < number < len(countries) or countries[number].status != CountryStatus.ACTIVE:
+        return False
+    rest = max(ETUS_BETWEEN_VISITS * game.records.world().seconds_per_etu, _LEAST_SECONDS_BETWEEN_VISITS)
+    has_rested = game.now() >= countries[number].last_on + rest or game.notes.get(_NEW, str(number), False)
+    return has_rested and number not in game.playing()
+
+
+def _is_idle(game: LiveGame) -> bool:
+    """Whether the people have all stopped playing. The deity is not one, so may `tickle` in peace."""
+    robots, playing = robots_of(game), game.playing()
+    people = [each for each in game.records.countries()[1:] if each.number not in robots]
+    since = game.now() - ETUS_UNTIL_IDLE * game.records.world().seconds_per_etu
+    return bool(people) and not any(each.number in playing or each.last_on >= since for each in people)
+
+
+def _visit(game: LiveGame, number: int, strength: str) -> Steps:
+    from empire_bridge.scripting.playing import run_at_seat, unattended_seat
     from empire_bridge.scripting.sources import shipped
 
-    owner, source = Owner(game, None), shipped("robot")
     try:
-        with closing(LocalSeat(game, number)) as seat:
-            memory = yield from visit(seat, brief(owner, str(number), source.name), source)
-        remember(owner, number, source.name, memory)
+        with unattended_seat(game, number) as seat:
+            yield from run_at_seat(seat, number, shipped("robot"), {"strength": strength})
     except NotSaved:
         raise
     except EmpireError as error:

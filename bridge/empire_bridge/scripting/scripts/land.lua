@@ -1,5 +1,5 @@
 -- What the shipped scripts know of the country, and how they find their way about it.
-local land = {reserve = tonumber(arg.reserve) or 0}
+local land = {reserve = tonumber(arg.reserve) or 0, CAPITAL = {row = 0, column = 0}}
 
 local world = empire.world()
 land.rows, land.columns, land.most_countries = world.rows, world.columns, world.most_countries
@@ -33,6 +33,15 @@ function land.can_spend(btus)
   return empire.btus - btus >= land.reserve
 end
 
+function land.has_btus_to_spare()
+  return empire.btus > 45
+end
+
+-- The box of all places within `reach` of this one, as text for a command.
+function land.square(place, reach)
+  return empire.box(place.row - reach, place.row + reach, place.column - reach, place.column + reach)
+end
+
 local function measure()
   local top, bottom, left, right = 0, 0, 0, 0
   for _, sector in ipairs(land.sectors) do
@@ -49,17 +58,21 @@ function land.survey()
   measure()
 end
 
--- The same, for a few places.
-function land.recount(places)
-  for _, place in ipairs(places) do
-    local fresh, old = empire.sectors(empire.place(place))[1], land.own(place)
-    if fresh and old then
+-- The same, for part of the country.
+function land.recount_box(box)
+  for _, fresh in ipairs(empire.sectors(box)) do
+    local old = land.own(fresh)
+    if old then
       for name, value in pairs(fresh) do old[name] = value end
-    elseif fresh then
+    else
       land.sectors[#land.sectors + 1], land.by_key[land.key(fresh)] = fresh, fresh
       measure()
     end
   end
+end
+
+function land.recount(places)
+  for _, place in ipairs(places) do land.recount_box(empire.place(place)) end
 end
 
 function land.own(place)
@@ -68,6 +81,12 @@ end
 
 function land.is_capital(sector)
   return sector.row == 0 and sector.column == 0
+end
+
+-- In steps up, down and across, the short way round.
+function land.distance(from, to)
+  local rows, columns = (from.row - to.row) % land.rows, (from.column - to.column) % land.columns
+  return math.min(rows, land.rows - rows) + math.min(columns, land.columns - columns)
 end
 
 -- Draw a map, for one BTU. `land.letter` then knows what borders on the country.
@@ -102,6 +121,30 @@ function land.best(list, score)
   return chosen
 end
 
+function land.those(list, test)
+  local chosen = {}
+  for _, member in ipairs(list) do
+    if test(member) then chosen[#chosen + 1] = member end
+  end
+  return chosen
+end
+
+function land.any(list, test)
+  for _, member in ipairs(list) do
+    if test(member) then return true end
+  end
+  return false
+end
+
+function land.every(list, test)
+  return not land.any(list, function(member) return not test(member) end)
+end
+
+-- How many sectors have enough people to do some work.
+function land.settled()
+  return #land.those(land.sectors, function(sector) return sector.civilians >= 30 end)
+end
+
 -- Every place within `most` of `start`, each with its `cost` and `route`. `toll` gives nil for no way.
 function land.reach(start, most, toll)
   local first = {row = start.row, column = start.column, cost = 0, route = ""}
@@ -123,20 +166,40 @@ function land.reach(start, most, toll)
   return places
 end
 
+local NOT_TO_BE_SETTLED = {["."] = true, ["^"] = true, ["?"] = true, ["="] = true, s = true}
+
+-- Wilderness, or land that has lost its people.
+function land.is_vacant(place)
+  local letter = land.letters[land.key(place)]
+  return letter and not NOT_TO_BE_SETTLED[letter] and not land.own(place)
+end
+
 local function overland(place)
   local sector, letter = land.own(place), land.letter(place)
   if letter == "-" then return 2 end
-  if not sector or letter == "^" then return nil end
+  if not sector then return land.is_vacant(place) and 1 or nil end
+  if letter == "^" then return nil end
   return letter == "+" and 1.05 - sector.efficiency / 100 or 1
 end
 
--- Send `count` people ("civilians" or "military") to the place in reach that `score` likes best.
-function land.send(from, people, count, score)
+-- The mobility that a load takes for one step. A city's people travel in tens.
+local function weight(from, goods, count)
+  if goods == "guns" then return 2 * count end
+  if goods == "civilians" and from.designation == "u" then count = count // 10 end
+  return (count + 4) // 5 * (goods == "shells" and 2 or 1)
+end
+
+local LONGEST_MARCH = 24
+
+-- Send `count` of `goods` ("civilians", "guns"...) to the place in reach that `score` likes best.
+function land.send(from, goods, count, score)
   if not land.can_spend(2) then return nil end
-  local places = land.reach(from, (from.mobility - 1) / ((count + 4) // 5), overland)
-  local goal = land.best(places, function(place) return place.cost > 0 and score(place) end)
+  local most = math.min((from.mobility - 1) / weight(from, goods, count), LONGEST_MARCH)
+  local goal = land.best(land.reach(from, most, overland), function(place)
+    return place.route ~= "" and score(place)
+  end)
   if not goal then return nil end
-  empire.command(("move %s %s %d %se"):format(people:sub(1, 1), empire.place(from), count, goal.route))
+  empire.command(("move %s %s %d %se"):format(goods:sub(1, 1), empire.place(from), count, goal.route))
   land.recount {from, goal} -- a storm may have stopped them short
   return goal
 end

@@ -15,8 +15,9 @@ function upkeep.update()
   land.survey()
 end
 
-function upkeep.designate()
-  for _, use in ipairs(USES) do
+-- Wilderness is put to the first of the `uses` that its deposits suit.
+function upkeep.designate(uses)
+  for _, use in ipairs(uses or USES) do
     local deposit, condition, least, letter = table.unpack(use)
     local suited = {}
     for _, sector in ipairs(land.sectors) do
@@ -39,6 +40,14 @@ function upkeep.free_mine(place)
   return found and land.own(found)
 end
 
+function upkeep.feed(factory, mine)
+  if mine.contracted then empire.command("contract " .. empire.place(mine), "n") end
+  -- Counted from the mine, so that it is a neighbour even across the world's seam.
+  local way = land.best(land.around(mine), function(place) return land.own(place) == factory and 1 end)
+  empire.command(("deliver o %s %s"):format(empire.place(mine), empire.place(way)))
+  mine.deliveries.ore = factory
+end
+
 function upkeep.feed_factories()
   local fed = {}
   for _, sector in ipairs(land.sectors) do
@@ -47,17 +56,11 @@ function upkeep.feed_factories()
   for _, factory in ipairs(land.sectors) do
     local hungry = FACTORIES:find(factory.designation, 1, true) and not fed[land.key(factory)]
     local mine = hungry and upkeep.free_mine(factory)
-    if mine and land.can_spend(3) then
-      if mine.contracted then empire.command("contract " .. empire.place(mine), "n") end
-      -- Counted from the mine, so that it is a neighbour even across the world's seam.
-      local way = land.best(land.around(mine), function(place) return land.own(place) == factory and 1 end)
-      empire.command(("deliver o %s %s"):format(empire.place(mine), empire.place(way)))
-      mine.deliveries.ore = factory
-    end
+    if mine and land.can_spend(3) then upkeep.feed(factory, mine) end
   end
 end
 
-function upkeep.sell()
+function upkeep.sell(lowest_price)
   for letter in ("mg"):gmatch(".") do
     local wanted = {}
     for _, sector in ipairs(land.sectors) do
@@ -68,7 +71,7 @@ function upkeep.sell()
     if next(wanted) and land.can_spend(2) then
       empire.command(("contract %s?des=%s&con=0"):format(land.box, letter), function(_, text)
         local price, place = text:match("(%d+%.%d%d)[^\n]-(%-?%d+,%-?%d+)")
-        return wanted[place] and tonumber(price) >= LOWEST_PRICE and "y" or "n"
+        return wanted[place] and tonumber(price) >= (lowest_price or LOWEST_PRICE) and "y" or "n"
       end)
     end
   end
