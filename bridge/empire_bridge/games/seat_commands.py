@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from empire_bridge.games.guidance import guide_command
 from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.pager import page_command
 from empire_bridge.seats.wiring import SeatCommand
@@ -18,8 +19,23 @@ def _map(seat: AttendedSeat, box: str) -> Iterator[str]:
     return map_command(seat, box)
 
 
+def _run(seat: AttendedSeat, call: str) -> Iterator[str]:
+    from empire_bridge.scripting.library import run_command
+
+    return run_command(seat, call)
+
+
+def _standing(seat: AttendedSeat, words: str) -> Iterator[str]:
+    from empire_bridge.games.standing import standing_command
+
+    return standing_command(seat, words)
+
+
 COMMANDS = {
     "help": SeatCommand("", "list these commands", _help),
     "map": SeatCommand("[BOX]", "draw all that your country knows, with ships", _map),
     "page": SeatCommand("[on|off|N]", "stop long replies at each screenful, or N lines", page_command),
+    "guide": SeatCommand("[on|off]", "suggest the next step, now or at every prompt", guide_command),
+    "run": SeatCommand("[SCRIPT]", "list the scripts, or run one", _run),
+    "standing": SeatCommand("[run|add|off]", "have a script or orders run while you are away", _standing),
 }

@@ -1,5 +1,6 @@
 """Joins a game to its timed tasks. The code of a task that the game does not use is not even imported."""
 
+from empire_bridge.games.guidance import guide_remark
 from empire_bridge.games.seat_commands import COMMANDS
 from empire_bridge.seats.access import GameFile
 from empire_bridge.seats.wiring import Steps, Wiring
@@ -11,10 +12,12 @@ from empire_bridge.store.settings import ROBOTS, TURNS
 def timed_tasks(game: LiveGame) -> Steps:
     """Do all that has fallen due. Not for use inside a transaction."""
     if TURNS in game.settings.extras:
+        from empire_bridge.games.standing import run_standing
         from empire_bridge.orders.running import WaitingOrders
         from empire_bridge.scripting.house_rules import hooks_of
         from empire_bridge.turns.passing import pass_turns
 
+        yield from run_standing(game)
         yield from pass_turns(game, hooks_of, WaitingOrders(game, hooks_of))
     if ROBOTS in game.settings.extras:
         from empire_bridge.scripting.robots import due_visits
@@ -22,7 +25,7 @@ def timed_tasks(game: LiveGame) -> Steps:
         yield from due_visits(game)
 
 
-WIRING = Wiring(timed_tasks, COMMANDS)
+WIRING = Wiring(timed_tasks, COMMANDS, [guide_remark])
 
 
 def game_file(path: StrPath, *, original: StrPath | None = None, sync: bool = True) -> GameFile:

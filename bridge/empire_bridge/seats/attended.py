@@ -1,5 +1,6 @@
 """What a seat adds to the game for whoever sits at it: the `/` commands, the pager, and "did you mean"."""
 
+from collections import deque
 from collections.abc import Callable, Generator
 from functools import partial
 
@@ -27,6 +28,7 @@ class AttendedSeat(Seat):
         self.is_person = is_person
         self.is_bare = False  # as under the original's line discipline: every line goes to the game
         self.sightings: list[Sighting] = []  # of the latest command
+        self.history: deque[tuple[int, str]] = deque(maxlen=200)  # the commands typed, each with its time
         self.answer = player.answer
         self._is_first_line = player.country is None
         self._question: Callable[[Line | EndOfFile], Answer] | None = None  # if the prompt is the seat's own
@@ -80,7 +82,10 @@ class AttendedSeat(Seat):
         return [] if self.answer.is_busy else [prompt_words(self.answer.output)]
 
     def _obey(self, event: SeatInput) -> Answer:
+        if isinstance(event, Line) and self.player.answer.at_command:
+            self.history.append((self.game.now(), event.text))
         if isinstance(event, Line) and self._is_command(event):
+            self.sightings = []
             self._running = self._run(event.text.strip())
             return self._go_on(self._running)
         with self.game.transaction():
@@ -129,7 +134,7 @@ class AttendedSeat(Seat):
         if now.is_busy:
             now = self.player.send(Continue())
         words = prompt_words(now.output) if now.prompt else now.text
-        return self._present(Answer([last_words, words], now.prompt))
+        return self._present(Answer([last_words, words], now.prompt), with_remarks=True)
 
     def _stop_running(self) -> None:
         running, self._running = self._running, None
