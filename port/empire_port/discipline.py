@@ -130,6 +130,10 @@ class Discipline:
         """How many keys are waiting to be read."""
         return len(self._waiting)
 
+    @property
+    def unfinished_line(self) -> str:
+        return "".join(self._line)
+
     def set_encoding(self, encoding: str) -> None:
         self.encoding = encoding
         self._decoder = codecs.getincrementaldecoder(encoding)("replace")
@@ -202,7 +206,7 @@ class Discipline:
 
     def retype(self) -> bytes:
         """The echo of the unfinished line, to show it again after a message from the host."""
-        return b"" if self._hidden else _fit("".join(self._line), self.encoding)
+        return b"" if self._hidden else _fit(self.unfinished_line, self.encoding)
 
     def _editing_keys(self) -> dict[str, _Key]:
         return {
@@ -245,7 +249,7 @@ class Discipline:
             self._show(character)
 
     def _enter(self) -> Line:
-        text = "".join(self._line)
+        text = self.unfinished_line
         if not (self._recalled or self._secret):
             self._history.add(text)
         self._echo.append("\r\n")
@@ -258,7 +262,7 @@ class Discipline:
         self._recalled = False
 
     def _erase_word(self) -> None:
-        self._erase(len(self._line) - "".join(self._line).rstrip(" ").rfind(" ") - 1)
+        self._erase(len(self._line) - self.unfinished_line.rstrip(" ").rfind(" ") - 1)
 
     def _clear(self) -> None:
         self._erase(len(self._line))

@@ -160,8 +160,8 @@ class _ParrotVisit:
         if not isinstance(event, Interrupt):
             self._loop.call_soon(self.terminal.show, *self._reply(getattr(event, "text", "bye")))
 
-    def close(self):
-        self.hung_up = True
+    def close(self, event=None, *, may_wait=True):
+        self.hung_up, self.last_event = True, event
 
     def notice(self, text):
         self._loop.call_soon_threadsafe(self.terminal.notice, text)

@@ -159,7 +159,10 @@ def test_picocom_on_the_pty(game, tmp_path):
 
 
 def test_rfc2217_with_a_carrier_drop_in_the_middle_of_a_move(game):
-    with Modem() as modem, empire_serving(game, "--serial", f"{modem.url},rest=0.1,baud=57600"):
+    with (
+        Modem() as modem,
+        empire_serving(game, "--serial", f"{modem.url},rest=0.1,baud=57600", "--seat-wait", 0),
+    ):
         caller = modem.caller
         modem.answer()
         caller.send(b"", b"\r")
@@ -175,6 +178,21 @@ def test_rfc2217_with_a_carrier_drop_in_the_middle_of_a_move(game):
         census = caller.until(b" 0,2\r\n").decode()
         civilians = [int(line.split()[5]) for line in census.splitlines() if re.search(r" 0,\d$", line)]
         assert len(civilians) == 3 and sum(civilians) == 128
+
+
+def test_a_dropped_caller_s_seat_waits_for_their_login_and_not_for_the_next_caller(game):
+    with Modem() as modem, empire_serving(game, "--serial", f"{modem.url},rest=0,baud=57600,carrier=no"):
+        caller = modem.caller
+        caller.send(b"\r")
+        caller.converse(founding("Avalon")[:6])
+        caller.until(b":0,2> ")
+        caller.send(b"\r\nNO CARRIER\r\n")
+        wait_for(lambda: modem.dtr_changes == [True, False, True])
+        caller.send(b"\r\nRING\r\n\r\nCONNECT 2400\r\n")
+        wait_for(lambda: caller.send(b"\r") or b"name: " in caller.until_quiet(0.4))
+        caller.send(f"Avalon\r{PASSWORD}\r".encode())
+        caller.converse([(":0,2> ", "e")])
+        caller.until(SETTLED.encode())
 
 
 ATTACK = b"\x1b[2J\x1b]0;title\x07\x9b6n\xc2\x9b6n\x1bP\x0e\x00\x05\x90\x1b\\"

@@ -12,7 +12,7 @@ import pytest
 from empire_bridge.transports import serial_line
 from empire_bridge.transports.modem_watch import ModemWatch
 from empire_formats.errors import EmpireError
-from empire_port.events import Line
+from empire_port.events import CarrierLoss, Line
 from support.modem import Modem
 from support.terminals import Caller, Parrot, listening_to, wait_for, with_even_parity
 
@@ -86,6 +86,27 @@ def test_the_original_discipline_shows_a_banner_unasked_and_after_each_visit(tmp
         assert caller.until(b"> ") == BANNER
         caller.send(b"bye\r")
         assert caller.until(b"> ") == b"bye\r\nFarewell\r\n" + BANNER
+
+
+@pytest.mark.parametrize(
+    ("settings", "keys", "event"),
+    [
+        ("discipline=original", b"map\rcen", CarrierLoss("cen")),
+        ("discipline=original", b"login\rsec", CarrierLoss("")),
+        ("wait=no", b"map\rcen", None),
+    ],
+)
+def test_only_the_original_discipline_obeys_a_half_typed_line_when_carrier_drops(
+    tmp_path, settings, keys, event
+):
+    with on_a_pty(tmp_path, settings) as (game, link):
+        with Caller.open(link) as caller:
+            caller.until(BANNER)
+            caller.send(keys)
+            caller.until(b"Password: " if b"login" in keys else b"> cen")
+            caller.until_quiet(0.1)
+        wait_for(lambda: game.visits[0].hung_up)
+        assert game.visits[0].last_event == event
 
 
 def test_a_link_never_replaces_a_file(tmp_path):

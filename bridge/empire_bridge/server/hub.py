@@ -11,6 +11,7 @@ from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.seat import Answer, LocalSeat
 from empire_bridge.seats.wiring import Wiring
 from empire_bridge.server.admission import LOCKED_OUT, Admission, network_of
+from empire_bridge.server.known_callers import known_country, remember_caller
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.scheduler import Scheduler
 from empire_bridge.server.turn_taking import TurnTaking
@@ -62,6 +63,8 @@ class Hub:
             raise TurnedAway("The server is shutting down. Try again later.")
         if self.doorkeeper:
             self.doorkeeper(local)
+        if country is None:
+            country = known_country(self.game, origin)
         visit = Visit(self, display, origin, local=local, program=program)
         self.admission.enter(visit.network)
         self.visits[visit.client] = visit
@@ -138,6 +141,7 @@ class Hub:
             self.forget(visit)
         elif visit.country is None and country is not None:
             log.info("client %d (%s) is country %d", visit.client, visit.origin, country)
+            remember_caller(self.game, visit.origin, country)
         visit.country, visit.sightings = country, answer.sightings
         is_silent = isinstance(event, Interrupt) and not answer.output and answer.prompt == visit.prompt
         if visit.asks_for_each_part or not is_silent:

@@ -17,6 +17,7 @@ class Origin:
     transport: str
     address: str = ""
     serial: bool = False
+    user: str = ""  # the caller's name on a BBS, only if the host trusts that BBS
     is_original: bool = False  # by the original's line discipline: no `/` commands, and no seat that waits
 
     def __str__(self) -> str:

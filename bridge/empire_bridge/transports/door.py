@@ -62,7 +62,9 @@ def run_door(game: GameFile, drop_file: DropFile, settings: LineSettings) -> Non
                     drop_file.minutes_left * 60, call.terminal.dismiss, "Your time on the BBS is up."
                 )
             with connection.borrowed():
-                call.terminal.open(Origin("door"), drop_file.user)
+                call.terminal.open(
+                    Origin("door", user=drop_file.user if settings.trust else ""), drop_file.user
+                )
                 await call.run()
 
     asyncio.run(play())

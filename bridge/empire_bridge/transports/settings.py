@@ -1,7 +1,9 @@
 """Parses a listener's flag: a place, then any `,name=value` settings."""
 
+import ipaddress
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,6 +33,7 @@ class LineSettings:
     rtscts: bool = False
     rest: float = 3  # seconds with DTR down between calls
     init: str = ""
+    trust: tuple[str, ...] = ()  # the addresses whose word is taken for who is calling
     key: str = ""
     origin: str = ""
     proxy: bool = False
@@ -71,6 +74,14 @@ def _size(text: str) -> int:
     return int(text)
 
 
+def _trusted(text: str) -> tuple[str, ...]:
+    with suppress(ValueError):
+        return (str(ipaddress.ip_address(text.strip("[]"))),)
+    with suppress(ValueError):
+        return ("127.0.0.1", "::1") if _switch(text) else ()
+    raise ValueError("yes, no or the BBS's IP address")
+
+
 def _site(text: str) -> str:
     if not re.fullmatch(r"https?://[^/\s]+/?", text, re.IGNORECASE):
         raise ValueError("a site, such as https://empire.example.org")
@@ -99,6 +110,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "rtscts": _switch,
     "rest": _seconds,
     "init": _modem_commands,
+    "trust": _trusted,
     "key": str,
     "origin": _site,
     "proxy": _switch,
@@ -112,8 +124,8 @@ _MODEM_LINE = LineSettings(encoding="latin-1", parity="auto", modem_noise=True, 
 _KINDS = {
     "telnet": (LineSettings(guess_echo=True), _TERMINAL),
     "ssh": (LineSettings(), (*_TERMINAL, "key")),
-    "rlogin": (LineSettings(guess_echo=True), _TERMINAL),
-    "door": (LineSettings(encoding="cp437"), _TERMINAL),
+    "rlogin": (LineSettings(guess_echo=True), (*_TERMINAL, "trust")),
+    "door": (LineSettings(encoding="cp437"), (*_TERMINAL, "trust")),
     "raw": (replace(_MODEM_LINE, guess_echo=True), _LINE),
     "pty": (replace(_MODEM_LINE, encoding="utf-8", wait=True), (*_LINE, "rest")),
     "serial": (replace(_MODEM_LINE, wait=True), (*_LINE, "rest", "baud", "carrier", "rtscts", "init")),

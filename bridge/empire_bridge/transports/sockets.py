@@ -150,12 +150,14 @@ class RawConnection(asyncio.BufferedProtocol):
     def _allow(self, seconds: float) -> None:
         self._timer = asyncio.get_running_loop().call_later(seconds, self.abort)
 
-    def _open(self, settings: LineSettings, name_hint: str = "") -> Terminal:
+    def _open(self, settings: LineSettings, user: str = "") -> Terminal:
         if self._timer:
             self._timer.cancel()
         terminal = self._terminal = Terminal(self, self._callers.gate, settings)
         self._greet(terminal)
-        terminal.open(Origin(self.kind, self.address), name_hint)
+        terminal.open(
+            Origin(self.kind, self.address, user=user if self.address in settings.trust else ""), user
+        )
         return terminal
 
     def _greet(self, terminal: Terminal) -> None:

@@ -19,7 +19,7 @@ from empire_bridge.transports.output_queue import OutputQueue, Wire
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.transports.utf8_check import Utf8Check
 from empire_port.discipline import Discipline, OriginalDiscipline
-from empire_port.events import Interrupt, Line, Pause, Prompt
+from empire_port.events import CarrierLoss, HangUp, Interrupt, Line, Pause, Prompt
 
 log = logging.getLogger("empire")
 
@@ -166,7 +166,12 @@ class Terminal:
         self._output.discard()
         if self._linger:
             self._linger.cancel()
-        self._leave()
+        if self._is_original and self._is_serial:
+            # The original obeys what was typed so far. Half a password must stay out of the journal.
+            is_secret = self._prompt is None or self._prompt.secret
+            self._leave(CarrierLoss("" if is_secret else self._discipline.unfinished_line))
+        else:
+            self._leave()
 
     # From the game.
 
@@ -329,10 +334,10 @@ class Terminal:
         self.hang_up()
         self._wire.abort()
 
-    def _leave(self, *, may_wait: bool = True) -> None:
+    def _leave(self, event: HangUp | None = None, *, may_wait: bool = True) -> None:
         visit, self._visit, self._prompt = self._visit, None, None
         if visit:
-            visit.close(may_wait=may_wait)
+            visit.close(event, may_wait=may_wait)
 
     def _end(self) -> None:
         self._visit_ended = True
