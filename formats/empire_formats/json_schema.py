@@ -28,6 +28,8 @@ SETTINGS = object_schema(
         "salt": HEX,
         "original": {"type": ["string", "null"]},
         "time_shift": {"type": "integer", "minimum": -(2**32), "maximum": 2**32},
+        "utc_offset": {"type": ["integer", "null"], "minimum": -(2**33), "maximum": 2**33},
+        "stops_at": {"type": ["integer", "null"], "minimum": 0, "maximum": 2**32},
         "extras": {"type": "object"},
     },
 )

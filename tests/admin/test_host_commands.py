@@ -159,6 +159,39 @@ def test_controls_in_an_old_save_reach_neither_console(tmp_path):
     assert "old?]0;title??m" in shown[-1]
 
 
+SURVIVALS = {
+    "A crash": "test_a_killed_server_loses_no_command",
+    "The server is down": "test_a_player_cut_off_by_a_crash",
+    "An internal error": "test_an_internal_error_hangs_up_one_player",
+    "A full disk": "test_a_full_disk_refuses_the_line",
+    "A backup from a full disk": "test_a_backup_to_another_disk",
+    "Another program": "test_another_programs_write_lock",
+    "The host's clock": "test_when_the_hosts_clock_steps_back",
+    "The time zone": "test_a_new_game_starts_at_local_time",
+    "A backup is moved": "test_a_backup_put_over_a_crashed_game",
+    "A served game is renamed": "test_a_served_game_that_is_renamed",
+    "A crashed game is renamed": "test_a_crashed_game_that_is_renamed",
+    "A game is copied": "test_a_game_that_has_been_parted",
+    "`game.db-lock`": "test_deleting_the_lock",
+    "A bit flips in the file": "test_no_flipped_bit",
+    "The last commit": "test_a_last_commit_that_is_not_whole",
+    "A bit flips in the journal": "test_an_altered_entry_of_the_journal",
+    "4 KB": "test_any_one_sector_of_the_disk",
+}
+
+
+def test_each_row_of_what_survives_has_its_test(request):
+    root = request.config.rootpath
+    section = (root / "docs" / "hosting.md").read_text().partition("## What survives")[2].partition("\n#")[0]
+    events = re.findall(r"^\| (.*?) \|", section, re.MULTILINE)[1:]
+    tests = "".join(
+        path.read_text() for room in ("store", "server") for path in root.glob(f"tests/{room}/*.py")
+    )
+    for event, (start, test) in zip(events, SURVIVALS.items(), strict=True):
+        assert event.startswith(start)
+        assert f"def {test}" in tests
+
+
 def test_the_manual_lists_every_command(request):
     manual = (request.config.rootpath / "docs" / "hosting.md").read_text()
     assert [word for word in COMMANDS if f"`{word}" not in manual] == []

@@ -13,7 +13,7 @@ from empire_bridge.games.wiring import WIRING
 from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import Origin, TurnedAway
-from empire_bridge.store import LiveGame, NotSaved, check_journal, read_game
+from empire_bridge.store import LiveGame, check_journal, read_game
 from empire_port.events import Interrupt, Line
 from support.still_world import PASSWORD, country_of, ore_of, still_game
 
@@ -215,11 +215,10 @@ async def test_controls_typed_by_one_player_reach_neither_another_nor_the_files(
 async def test_a_line_is_refused_while_another_program_has_the_file_locked(hub):
     guest = Guest(hub, country=1)
     await guest.prompt()
-    hub.game._database.execute("PRAGMA busy_timeout = 0")
     with closing(sqlite3.connect(hub.game.path)) as browser:
         browser.execute("BEGIN IMMEDIATE")
         assert (await guest.type("census #")).at_command
-    assert NotSaved.FOR_PLAYERS in guest.text
+    assert "file is busy" in guest.text
     assert "cmsgpob" not in guest.text
     await guest.type("census #")
     assert "cmsgpob" in guest.text

@@ -41,7 +41,7 @@ def test_sigterm_logs_everyone_off_and_leaves_one_file(game, tmp_path):
         assert "shutting down" in loiterer.rest()
         assert server.process.wait(PATIENCE) == 0
     assert not re.search("Traceback|Warning", server.printed)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["game.db", "printed.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["game.db", "game.db-backups", "printed.txt"]
     with closing(sqlite3.connect(game)) as database:
         assert database.execute("SELECT * FROM recovery").fetchall() == []
     assert ore_of(read_game(game).files, 1) == [43, 7]
@@ -89,7 +89,7 @@ def test_lines_typed_ahead_of_a_refused_one_answer_no_other_question(game):
 
 @linux_only
 def test_a_full_disk_refuses_the_line_says_so_and_loses_nothing(game):
-    with Server(game) as server, server.call() as mover, server.call() as leaver:
+    with Server(game, "--seat-wait", "0") as server, server.call() as mover, server.call() as leaver:
         mover.log_in("C1").ask("move o 0,0 7", "> ")
         leaver.log_in("C2").ask("move o 0,0 9 r", "> ")
         allow_files_of(server, Path(f"{game}-wal").stat().st_size + 100)

@@ -21,7 +21,7 @@ from support.still_world import CREATION_PASSWORD, PASSWORD, country_of, ore_of,
 
 def test_a_clear_game_reads_back_byte_for_byte(tmp_path):
     files = still_files() | {"news.7": bytes(range(256)) * 9}
-    settings = Settings(clear_passwords=True, time_shift=-5, extras={"kept": [1, "two"]})
+    settings = Settings(clear_passwords=True, time_shift=-5, utc_offset=3600, extras={"kept": [1, "two"]})
     create_game(tmp_path / "odd ?#%name.db", files, settings)
     assert read_game(tmp_path / "odd ?#%name.db") == (files, settings)
     assert os.listdir(tmp_path) == ["odd ?#%name.db"]

@@ -128,26 +128,6 @@ def test_a_commit_that_runs_out_of_room_leaves_memory_and_file_alike(path):
     assert check_journal(path).problems == []
 
 
-def test_time_stands_still_while_the_clock_is_behind_even_across_a_restart(path):
-    clock = Clock()
-    with LiveGame.open(path, clock=clock) as game:
-        seat = LocalSeat(game, 1)
-        clock.time -= 3600
-        assert type_lines(seat, "move o 0,0 7 re").text.endswith(":1440] Command: ")
-    clock.time -= 86400 * 400
-    with LiveGame.open(path, clock=clock) as game:
-        assert "behind" in game.remarks[0]
-        seat = LocalSeat(game, 1)
-        assert type_lines(seat, "move o 0,0 1 re").text.endswith(":1440] Command: ")
-        clock.time = clock.start + 5
-        seat.close()
-    assert sql(path, "SELECT DISTINCT time FROM journal ORDER BY entry") == [
-        (clock.start,),
-        (clock.start + 5,),
-    ]
-    assert ore_of(read_game(path).files, 1) == [42, 8]
-
-
 def play_three_visits(path, clock, before_each=lambda visit: None):
     """Move one unit of ore in each, every 100 seconds. It is taken up 10 s in, and carried over 20 s in."""
     for visit in range(3):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from empire_bridge.admin import clock, turn_settings
 from empire_bridge.saves import convert
 from empire_bridge.scripting import house_rules
 from empire_bridge.scripting.house_rules import current_date
@@ -12,7 +13,7 @@ from empire_bridge.store import check_journal
 from empire_bridge.turns.hooks import Date, Hooks
 from empire_bridge.turns.schedule import current_turn
 from empire_bridge.turns.telegrams import send_telegram
-from empire_bridge.turns.victory import victory_notice
+from empire_bridge.turns.victory import final_standings, victory_notice
 from empire_formats import names
 from empire_formats.enums import Status
 from empire_formats.errors import EmpireError
@@ -156,9 +157,9 @@ def test_holding_every_capital_wins_and_is_announced_to_all_once(realm):
 
 def test_nobody_wins_by_capitals_without_taking_one_or_with_the_check_off(realm):
     realm.host("contest", "capitals")
-    for number in (2, 3):
-        realm.set_country(number, status=Status.RESIGNED)
+    realm.set_country(3, status=Status.RESIGNED)
     realm.wait(days=1)
+    assert victory_notice(realm.game) == ""
     realm.host("contest", "off")
     realm.set_country(2, status=Status.ACTIVE)
     realm.give(1, row=2, columns=[0])
@@ -209,3 +210,55 @@ def test_a_conversion_says_what_it_leaves_behind(realm, tmp_path):
     realm.mail(FROM_C1 + MOVE_ONE_ORE)
     notes = " ".join(convert(realm.path, tmp_path / "game.adf").notes)
     assert "orders that are waiting, reports, the mail players' addresses" in notes
+
+
+@pytest.mark.parametrize("rule", ["capitals", "conquest", "100"])
+def test_the_last_country_standing_wins_by_any_rule(realm, rule):
+    realm.host("contest", rule)
+    realm.set_country(1, status=Status.RESIGNED)
+    realm.wait(days=1)
+    assert (victory_notice(realm.game), final_standings(realm.game)) == ("", [])
+    realm.give(2, row=50, columns=[0])
+    realm.set_country(2, status=Status.DEAD)
+    realm.wait(days=1)
+    assert (
+        victory_notice(realm.game)
+        == "C3 has won the game in year 1, quarter 3, as the last country standing."
+    )
+    realm.give(3, row=51, columns=range(9))
+    ranks = [(each.name, each.status, each.sectors, each.is_winner) for each in final_standings(realm.game)]
+    assert ranks == [("C3", "active", 4, True), ("C2", "dead", 5, False), ("C1", "resigned", 4, False)]
+    assert realm.access.sit(3).answer.at_command
+
+
+def test_conquest_takes_most_of_the_settled_land_and_a_sixth_of_all(realm):
+    realm.host("contest", "conquest")
+    assert "at least 29 sectors" in realm.host("turns")  # of 44 rows of 4
+    for held, rivals in ((28, (4, 4)), (29, (14, 15)), (30, (15, 15))):
+        for row, count in enumerate((held, *rivals), 1):
+            realm.give(0, row=50 + row, columns=range(40))
+            realm.give(row, row=50 + row, columns=range(count - 4))
+        realm.wait(days=5)
+        assert victory_notice(realm.game) == ""
+    realm.give(0, row=53, columns=[0])
+    realm.wait(days=3)
+    assert victory_notice(realm.game) == ""
+    realm.wait(days=1)
+    assert victory_notice(realm.game).endswith("by holding most of the settled land.")
+
+
+def test_a_game_that_stops_at_its_victory_lets_only_the_deity_in_until_it_is_resumed(realm):
+    realm.access.call(turn_settings.contest, setting="capitals", afterwards="stop")
+    seat = realm.access.sit(1)
+    for row in (2, 3):
+        realm.give(1, row=row, columns=[0])
+    realm.wait(days=1)
+    ended = realm.game.now()
+    realm.wait(days=9)
+    assert realm.game.now() == ended
+    for answer in (seat.send(Line(MOVE_ONE_ORE.strip())), realm.access.sit(2).answer):
+        assert (answer.prompt, answer.text[:28]) == (None, "The game is over. C1 has won")
+    assert (realm.ore_moved(), realm.access.sit(0).answer.at_command) == (0, True)
+    realm.access.call(clock.resume)
+    realm.wait(seconds=5)
+    assert (realm.game.now(), realm.access.sit(2).answer.at_command) == (ended + 5, True)

@@ -1,10 +1,11 @@
 """The half of each host's command that runs in the game's owner."""
 
 import time
+from contextlib import closing
 
 from empire_bridge.seats.countries import require_country
+from empire_bridge.seats.founding import found_country
 from empire_bridge.seats.jobs import Owner, RunningServer, Visitor, job
-from empire_bridge.store import LiveGame
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
 from empire_port.editions.interface import CountryFacts
@@ -93,7 +94,7 @@ def set_password(owner: Owner, who: str | None, stored: str) -> str:
     game = owner.game
     number = None if who is None else require_country(game, who)
     whose = "founding a country" if number is None else _name(game.records.countries()[number])
-    was_waiting = owner.hub and number is not None and owner.hub.end_wait(number)
+    was_waiting = number is not None and owner.hub and owner.hub.end_wait(number)
     if number in game.playing() and not was_waiting:
         # The player's own copy of the record would be written back over the change.
         raise EmpireError(f"{whose} is logged on. Use `remove` first.")
@@ -103,23 +104,7 @@ def set_password(owner: Owner, who: str | None, stored: str) -> str:
     return whose
 
 
-def _text_named(game: LiveGame, name: str, *, or_log: bool) -> str:
-    known = {ours: file for ours, file in game.edition.texts.items() if or_log or ours != "log"}
-    for ours, file in known.items():
-        if name.lower() in (ours, file.lower(), file.lower().removeprefix("empire.")):
-            return ours
-    raise EmpireError(f"There is no text called {name!r}. Choose from: {', '.join(known)}.")
-
-
 @job
-def read_text(owner: Owner, name: str) -> str:
-    return owner.game.records.read_text(_text_named(owner.game, name, or_log=True))
-
-
-@job
-def write_text(owner: Owner, name: str, text: str | None) -> str:
-    """None clears it, which is all that can be done to the log. Returns the name of its file."""
-    game = owner.game
-    name = _text_named(game, name, or_log=text is None)
-    game.apply(game.records.write_text(name, text or "", game.now()))
-    return game.edition.texts[name]
+def add_country(owner: Owner, name: str, stored: str) -> int | None:
+    with closing(found_country(owner.game, name, stored)) as seat:
+        return seat.country

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from empire_bridge.admin.times import describe_length, parse_length
 from empire_bridge.scripting.house_rules import current_date
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame
@@ -11,14 +12,11 @@ from empire_bridge.turns.schedule import current_turn, keep_turns, read_schedule
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
 
-_UNITS = {"week": 7 * 86400, "day": 86400, "hour": 3600, "minute": 60}
-_LONGEST_TURN = 366 * _UNITS["day"]
-
 
 @job
 def turns(owner: Owner, setting: str | None) -> str:
     if setting is not None:
-        set_turn_length(owner.game, _seconds(setting))
+        set_turn_length(owner.game, parse_length(setting))
     return describe(owner.game)
 
 
@@ -32,41 +30,32 @@ def schedule(owner: Owner, setting: str | None) -> str:
 
 
 @job
-def contest(owner: Owner, setting: str | None) -> str:
+def contest(owner: Owner, setting: str | None, afterwards: str | None = None) -> str:
     game, world = owner.game, owner.game.records.world()
     if setting is not None:
         kind, sectors, most = setting.lower(), 0, world.rows * world.columns
+        afterwards = (afterwards or "continue").lower()
         if re.fullmatch(r"[0-9]{1,6}", kind) and 0 < int(kind) <= most:
             kind, sectors = "sectors", int(kind)
-        elif kind not in ("capitals", "off"):
-            raise EmpireError(f"Use: victory capitals, victory off, or victory N for 1 to {most} sectors")
-        keep_turns(
-            game, replace(read_schedule(game), victory=kind.removeprefix("off"), victory_sectors=sectors)
-        )
+        elif kind not in ("capitals", "conquest", "off"):
+            raise EmpireError(f"Use: victory capitals, conquest or off, or victory N for 1 to {most} sectors")
+        if afterwards not in ("stop", "continue"):
+            raise EmpireError(f"After a victory the game can stop or continue, not {afterwards!r}.")
+        rule = replace(read_schedule(game), victory=kind.removeprefix("off"), victory_sectors=sectors)
+        keep_turns(game, replace(rule, victory_ends_game=afterwards == "stop"))
         victory.start_contest_afresh(game)
     return describe(game)
 
 
 def describe(game: LiveGame) -> str:
     rules, turn = read_schedule(game), current_turn(game)
-    unit = next((name for name, size in _UNITS.items() if rules.turn_seconds % size == 0), "second")
-    count = rules.turn_seconds // _UNITS.get(unit, 1)
-    goal = {
-        "capitals": "To win, hold every capital.",
-        "sectors": f"To win, hold {rules.victory_sectors} sectors for {victory.TURNS_TO_HOLD} turns, "
-        "with no rival above half of that.",
-    }.get(rules.victory, "There is no victory check.")
+    following = "the game is paused"
+    if not game.is_paused:
+        following = f"the next begins on {format_time(turn_begins(game, turn + 1))}"
+    goal = victory.describe_goal(game) + " The game then ends." * rules.victory_ends_game
     return (
-        f"This is turn {turn}: {current_date(game)}. A turn lasts {count} {unit}{'s' * (count != 1)}, "
-        f"and the next begins on {format_time(turn_begins(game, turn + 1))}.\n"
+        f"This is turn {turn}: {current_date(game)}. "
+        f"A turn lasts {describe_length(rules.turn_seconds)}, and {following}.\n"
         f"Orders run {'at the next turn' if rules.orders_wait else 'at once'}.\n"
         f"{victory.victory_notice(game) or goal}"
     )
-
-
-def _seconds(length: str) -> int:
-    if typed := re.fullmatch(r"([0-9]{1,6}) ?([a-z]+?)s?", length.lower()):
-        for name, size in _UNITS.items():
-            if name.startswith(typed[2]) and 0 < int(typed[1]) * size <= _LONGEST_TURN:
-                return int(typed[1]) * size
-    raise EmpireError(f"{length!r} is not a length from a minute to a year. Write it as 30m, 12h, 1d or 1w.")

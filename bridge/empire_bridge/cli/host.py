@@ -4,7 +4,8 @@ import argparse
 import io
 import sys
 
-from empire_bridge.admin.commands import CheckFailed, describe_commands, run_command
+from empire_bridge.admin.commands import describe_commands, run_command
+from empire_bridge.admin.safekeeping import CheckFailed
 from empire_bridge.games.wiring import game_file
 
 

@@ -10,7 +10,7 @@ from empire_bridge.cli.play import add_sync_flag
 from empire_bridge.cli.wording import add_original_flag
 from empire_bridge.console import one_line
 from empire_bridge.console.serving import serve_game
-from empire_bridge.games.wiring import WIRING
+from empire_bridge.games.wiring import SERVED_WIRING
 from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
@@ -87,5 +87,5 @@ def run(args: argparse.Namespace) -> int:
         one_line.check_flags(args)
     set_fixes(args.game, args.fixes)
     with LiveGame.open(args.game, original=args.original, sync=args.sync) as game:
-        asyncio.run(serve_game(game, WIRING, limits, args, web_listener))
+        asyncio.run(serve_game(game, SERVED_WIRING, limits, args, web_listener))
     return 0

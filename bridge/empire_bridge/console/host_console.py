@@ -17,7 +17,7 @@ from empire_port.discipline import printable
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')  # no other quoting, so that an apostrophe is just that
 # These get a process of their own. A replay would compete with the players for the interpreter, and `set`,
 # if pointed at the game file, would drop this process's locks on it as it closed it.
-_RUN_APART = ("check", "history", "set", "house-rules")
+_RUN_APART = ("check", "history", "prune", "backup", "backups", "restore", "set", "house-rules")
 _LONGEST_COMMAND = 8192
 
 

@@ -25,7 +25,15 @@ def timed_tasks(game: LiveGame) -> Steps:
         yield from due_visits(game)
 
 
+def _served_tasks(game: LiveGame) -> Steps:
+    from empire_bridge.games.automatic_backups import back_up_if_due
+
+    back_up_if_due(game)
+    yield from timed_tasks(game)
+
+
 WIRING = Wiring(timed_tasks, COMMANDS, [guide_remark])
+SERVED_WIRING = WIRING._replace(timed_tasks=_served_tasks)
 
 
 def game_file(path: StrPath, *, original: StrPath | None = None, sync: bool = True) -> GameFile:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from empire_bridge.orders.order_file import EVERYONE, Order, Reading, read_orders
+from empire_bridge.seats.bans import why_barred
 from empire_bridge.seats.countries import SYSTEM
 from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.turns.schedule import current_turn, keep_turns, read_schedule, turn_begins
@@ -59,6 +60,8 @@ def check(game: LiveGame, country: int, text: str) -> Reading:
     if countries[country].status == CountryStatus.DEITY:
         # Its reports could hold everyone's passwords.
         raise EmpireError("The deity can't give orders by file or by mail.")
+    if reason := why_barred(game, country):
+        raise EmpireError(reason)
     return read_orders(text, game.engine.rules, [each.name for each in countries])
 
 

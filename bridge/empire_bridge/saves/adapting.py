@@ -1,11 +1,11 @@
 """What must change in a game on its way to or from an Amiga: its layout, its times and its passwords."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Any, Self, get_args
 
 from empire_bridge.saves.save import AnyGame, LangstonSave, TimeChoice
 from empire_bridge.store import Settings
+from empire_bridge.store.host_time import utc_time
 from empire_bridge.store.passwords import make_up_password
 from empire_formats import clock, names, times
 from empire_formats.damage import fill_to_counters, forget_missing_telegrams
@@ -177,7 +177,7 @@ def _shift_to_now(draft: Draft) -> None:
     if draft.settings.rules != AMIGA_2_0.name:
         draft.notes.append(f"Times are as they were: those of a {draft.settings.rules} game are never moved.")
         return
-    now = clock.from_datetime(datetime.now()) + draft.settings.time_shift
+    now = draft.settings.game_time(utc_time())
     last, day = times.last_activity(draft.files, draft.edition), times.day_length(draft.files, draft.edition)
     days = (now - last) // day
     if days <= 0:

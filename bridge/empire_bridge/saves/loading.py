@@ -6,7 +6,7 @@ from empire_bridge.saves.save import AnyGame, Capture, LangstonSave, Save, StrPa
 from empire_bridge.store import Settings, is_game
 from empire_bridge.store.database import reading
 from empire_bridge.store.game_file import read_settled
-from empire_bridge.store.notes import read_notes
+from empire_bridge.store.notes import AllNotes, read_notes
 from empire_formats import damage
 from empire_formats.capture import read_capture
 from empire_formats.containers import list_container, read_file
@@ -16,6 +16,7 @@ from empire_formats.finding import FoundGame, find_game
 from empire_formats.json_text import looks_like_json
 from empire_formats.langston_1980.folder import is_data_folder
 from empire_formats.limits import MAX_CAPTURE_BYTES, MAX_JSON_BYTES
+from empire_formats.logins import log_everyone_off
 from empire_port import editions
 from empire_port.discipline import printable
 
@@ -37,7 +38,7 @@ def load(source: StrPath, *, game: str | None = None, salvage: bool = False) -> 
 
 def _load(path: Path, game: str | None, salvage: bool) -> AnyGame | Capture:
     if path.is_file() and is_game(path):
-        return _load_live(path)
+        return _salvage_live(path) if salvage else _load_live(path)
     listing = list_container(path)
     if listing is not None:
         found = find_game(listing, game)
@@ -64,9 +65,24 @@ def _load(path: Path, game: str | None, salvage: bool) -> AnyGame | Capture:
     return Capture(dumps, dropped=problems)
 
 
+def _salvage_live(path: Path) -> AnyGame:
+    from empire_bridge.store.salvage import salvage_game
+
+    files, settings, notes, dropped, is_exact = salvage_game(path)
+    if not (is_exact or is_data_folder(files)):
+        repaired = checked(FoundGame(".", files), AMIGA_2_0, str(path), salvage=True, settings=settings)
+        files, dropped = log_everyone_off(repaired.files)[0], dropped + repaired.dropped
+    save = _live_save(path, files, settings, notes)
+    save.dropped = dropped
+    return save
+
+
 def _load_live(path: Path) -> AnyGame:
     with reading(path) as database:
-        (files, settings), notes = read_settled(database), read_notes(database)
+        return _live_save(path, *read_settled(database), read_notes(database))
+
+
+def _live_save(path: Path, files: dict[str, bytes], settings: Settings, notes: AllNotes) -> AnyGame:
     if is_data_folder(files):
         return LangstonSave(files, settings, path, stored_notes=notes)
     return Save(files, AMIGA_2_0, settings, path, stored_notes=notes)
@@ -101,9 +117,8 @@ def _load_json(path: Path, salvage: bool) -> AnyGame | Capture:
         return Capture(found)
     settings = None
     if found.settings is not None:
-        settings = Settings.from_json(
-            found.settings | {"time_shift": int(found.settings.get("time_shift", 0))}
-        )
+        times = {key: int(value) for key, value in found.settings.items() if isinstance(value, float)}
+        settings = Settings.from_json(found.settings | times)
     save = checked(FoundGame(".", found.files), EDITIONS.get(found.layout), str(path), salvage, settings)
     save.stored_notes = found.notes or {}
     return save

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator
 from functools import partial
 
 from empire_bridge.seats import pager
+from empire_bridge.seats.artwork import with_artwork
 from empire_bridge.seats.countries import country_meant
 from empire_bridge.seats.seat import BUSY, Answer, Art, LocalSeat, Seat, SeatInput, Window
 from empire_bridge.seats.wiring import Wiring
@@ -123,7 +124,7 @@ class AttendedSeat(Seat):
             if not stop and (text := next(running, None)) is not None:
                 return self._present(Answer([text if isinstance(text, Art) else printable(text)], BUSY))
         except EmpireError as error:
-            last_words = printable(f"{NotSaved.FOR_PLAYERS if isinstance(error, NotSaved) else error}\n")
+            last_words = printable(f"{error.FOR_PLAYERS if isinstance(error, NotSaved) else error}\n")
         except Exception:
             import logging
 
@@ -158,6 +159,8 @@ class AttendedSeat(Seat):
         return Answer([words, prompt_words(first.output)], first.prompt)
 
     def _present(self, answer: Answer, *, with_remarks: bool = False) -> Answer:
+        if self.is_person and not self.is_bare:
+            answer = answer._replace(output=with_artwork(self.game, answer.output))
         if not self.is_person or self.is_bare or self.country is None:
             if self._held:
                 answer, self._held = answer._replace(output=[*self._held, *answer.output]), ()

@@ -2,10 +2,13 @@
 
 import importlib
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from empire_bridge.store import LiveGame
 from empire_formats.errors import EmpireError
+
+if TYPE_CHECKING:
+    from ipaddress import IPv4Network, IPv6Network
 
 
 class Visitor(Protocol):
@@ -18,6 +21,9 @@ class Visitor(Protocol):
 
     @property
     def country(self) -> int | None: ...
+
+    @property
+    def network(self) -> "IPv4Network | IPv6Network | None": ...
 
     @property
     def origin(self) -> object: ...

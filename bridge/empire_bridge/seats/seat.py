@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple, Protocol, Self
 
 from empire_bridge.seats.atlas import file_sightings
+from empire_bridge.seats.bans import why_barred
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line, printable_output, prompt_words
 from empire_formats.errors import EmpireError
@@ -147,6 +148,8 @@ class LocalSeat(Seat):
 
     def take(self, event: SeatInput) -> Answer:
         event = self._check(event)
+        if self.answer.at_command and (refusal := self._turn_out_if_barred()):
+            return refusal
         if isinstance(event, StoredPassword):
             event = Line(event.text)
         elif isinstance(event, Line) and self.answer.prompt and self.answer.prompt.secret:
@@ -175,7 +178,8 @@ class LocalSeat(Seat):
             is_silent = isinstance(event, Interrupt) and not reply.output and reply.prompt
             if not (is_silent or isinstance(event, ShowMessages)):
                 self.answer = answer
-            self.country = reply.country
+            has_logged_in, self.country = self.country is None and reply.prompt, reply.country
+            answer = (has_logged_in and self._turn_out_if_barred()) or answer
         if reply.error is not None:
             import logging  # slow to import, and not needed before the first prompt
 
@@ -183,6 +187,13 @@ class LocalSeat(Seat):
                 "client %d met an internal error", self.client, exc_info=reply.error
             )
         return answer
+
+    def _turn_out_if_barred(self) -> Answer | None:
+        if self.country is None or not (reason := why_barred(self.game, self.country)):
+            return None
+        self._step(HangUp())
+        self.answer = Answer(printable_output([f"{reason}\n"]), None)
+        return self.answer
 
     def _go_back(self, answer: Answer, country: int | None) -> None:
         self.answer, self.country = answer, country

@@ -4,8 +4,10 @@ import ipaddress
 from collections import Counter, deque
 from time import monotonic
 
+from empire_bridge.seats.bans import BANNED_NETWORKS, covers
 from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
 from empire_bridge.server.visitors import Origin, TurnedAway
+from empire_bridge.store import LiveGame
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -50,7 +52,8 @@ class _Recent:
 class Admission:
     """Counts visitors from the network. Serial lines, doors and the host's own terminal always get in."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, game: LiveGame, limits: Limits) -> None:
+        self._game = game
         self._limits = limits
         self._connected: Counter[Network] = Counter()
         self._total = 0
@@ -60,6 +63,8 @@ class Admission:
     def enter(self, network: Network | None) -> None:
         if network is None:
             return
+        if any(covers(banned, network) for banned, _ in self._game.notes.items(BANNED_NETWORKS)):
+            raise TurnedAway("The host has banned your address.")
         if self.locked_out(network):
             raise TurnedAway(LOCKED_OUT)
         if self._total >= self._limits.connections:

@@ -39,7 +39,7 @@ class Hub:
         self.turns = TurnTaking(self)
         self._scheduler = Scheduler(game, wiring, self.pass_on_messages)
         self._loop = asyncio.get_running_loop()
-        self.admission = Admission(self.limits)
+        self.admission = Admission(game, self.limits)
         self._hashers = ThreadPoolExecutor(2, thread_name_prefix="passwords")
         self._finished = asyncio.Event()
 

@@ -117,7 +117,7 @@ class TurnTaking:
             else:
                 log.exception("a step failed, and was undone")
             for visit, event in taken:
-                self._refuse(visit, event)
+                self._refuse(visit, event, (error if isinstance(error, NotSaved) else NotSaved).FOR_PLAYERS)
         else:
             for (visit, event), (answer, cost) in zip(taken, results, strict=True):
                 self._host.deliver(visit, event, answer)
@@ -128,8 +128,8 @@ class TurnTaking:
             self._host.pass_on_messages()
         self._plan_batch()
 
-    def _refuse(self, visit: Visit, event: VisitInput) -> None:
-        apology = f"{NotSaved.FOR_PLAYERS}\n"
+    def _refuse(self, visit: Visit, event: VisitInput, why: str) -> None:
+        apology = f"{why}\n"
         if isinstance(event, Connect | Claim) or (isinstance(event, HangUp) and self._host.is_closing):
             # A player left logged on in the file is logged off when the game is next opened.
             self._host.forget(visit)

@@ -1,93 +1,29 @@
-"""The game file's tables, and how it is opened."""
+"""Opening a game's file, and making sure that it is whole."""
 
+import functools
 import json
 import os
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
+from itertools import count
 
+from empire_bridge.store import pages, tables
+from empire_bridge.store.errors import Damage, GameDamaged, error_code, naming_damage, not_a_game
+from empire_bridge.store.errors import StrPath as StrPath
+from empire_bridge.store.ownership import GameInUse, Ownership
+from empire_bridge.store.seal import Seal, read_seal
 from empire_bridge.store.settings import Settings
+from empire_bridge.store.write_ahead_log import WriteAheadLog
+from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
-
-StrPath = str | os.PathLike[str]
-
-APPLICATION_ID = int.from_bytes(b"Empr")
-VERSION = 1
-
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-
-CREATE TABLE settings (json TEXT NOT NULL);
-
--- The files of an original game folder, in pages.
-CREATE TABLE files (name TEXT PRIMARY KEY, size INTEGER NOT NULL) WITHOUT ROWID;
-CREATE TABLE pages (
-    name TEXT, number INTEGER, data BLOB NOT NULL, crc INTEGER NOT NULL, PRIMARY KEY (name, number)
-) WITHOUT ROWID;
-
--- What each connected client holds, so that its command can be finished after a crash.
-CREATE TABLE recovery (client INTEGER, part INTEGER, data BLOB NOT NULL, PRIMARY KEY (client, part));
-
--- Every step, with the client's random generator as it stood afterwards.
-CREATE TABLE journal (
-    entry INTEGER PRIMARY KEY, time INTEGER NOT NULL, client INTEGER NOT NULL,
-    event TEXT NOT NULL, seed INTEGER NOT NULL
-);
-
--- The whole game, each time that its code, rules or wording changed. The journal replays from these.
-CREATE TABLE snapshots (first_entry INTEGER PRIMARY KEY, time INTEGER NOT NULL, edition TEXT NOT NULL);
-CREATE TABLE snapshot_files (
-    first_entry INTEGER, name TEXT, zlib BLOB NOT NULL, PRIMARY KEY (first_entry, name)
-);
-
--- Whatever else must be stored together with a step.
-CREATE TABLE notes (kind TEXT, key TEXT, json TEXT NOT NULL, PRIMARY KEY (kind, key));
-"""
-
-
-class NotSaved(EmpireError):
-    """The disk refused a write. The game is as it was before, in memory and on disk."""
-
-    FOR_PLAYERS = "The host's disk is full or failing, so that was not done. Nothing earlier is lost."
-
-
-class Damage(Exception):
-    """Something in the file is not as it was written."""
-
-
-@contextmanager
-def naming_damage(path: StrPath) -> Iterator[None]:
-    """Turn whatever a damaged file raises while it is read into one clear message."""
-    try:
-        yield
-    except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
-            raise EmpireError(f"{path}: cannot open the game ({error}); check its permissions") from error
-        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY):
-            raise EmpireError(f"{path}: the disk is full, busy or failing ({error})") from error
-        if code == sqlite3.SQLITE_NOTADB:
-            raise _not_a_game(path) from error
-        raise _damaged(path, error) from error
-    except (Damage, zlib.error, json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise _damaged(path, error) from error
-
-
-def _damaged(path: StrPath, cause: Exception) -> EmpireError:
-    return EmpireError(f"{path} is damaged: {cause}. Restore it from a backup.")
-
-
-def _not_a_game(path: StrPath) -> EmpireError:
-    return EmpireError(f"{path} is not a game file. `empire convert` makes one from a saved game.")
 
 
 def require_file(path: StrPath) -> None:
     if not os.path.exists(path):
         raise EmpireError(f"{path}: no such game. `empire new` creates one.")
     if not os.path.isfile(path):
-        raise _not_a_game(path)
+        raise not_a_game(path)
 
 
 def _connect(path: StrPath, options: str) -> sqlite3.Connection:
@@ -97,17 +33,34 @@ def _connect(path: StrPath, options: str) -> sqlite3.Connection:
 
 def _connect_to_read(path: StrPath) -> sqlite3.Connection:
     real = os.path.realpath(path)
-    if os.access(real, os.W_OK) and os.access(os.path.dirname(real), os.W_OK):
-        return _connect(path, "mode=rw")  # only a writer clears away SQLite's side files as it leaves
-    return _connect(path, "mode=ro" if os.path.exists(f"{real}-wal") else "immutable=1")
+    if os.path.exists(f"{real}-wal"):
+        options = "mode=ro"  # which leaves the log for the next owner
+    elif os.access(real, os.W_OK) and os.access(os.path.dirname(real), os.W_OK):
+        options = "mode=rw"  # only a writer clears away SQLite's side files as it leaves
+    else:
+        options = "immutable=1"
+    database = _connect(path, options)
+    try:
+        tables.version(database)
+    except sqlite3.Error as error:
+        database.close()
+        if error_code(error) not in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL):
+            raise
+        # The disk has no room for the `-shm`, so nobody else has the file open. Alone, we need none.
+        database = _connect(path, "mode=rw")
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return database
 
 
-def _check_header(database: sqlite3.Connection, path: StrPath) -> None:
-    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise _not_a_game(path)
-    version = database.execute("PRAGMA user_version").fetchone()[0]
-    if version != VERSION:
-        raise EmpireError(f"{path} is in game format {version}, and this release reads only {VERSION}.")
+def _accept(database: sqlite3.Connection, path: StrPath) -> None:
+    if database.execute("PRAGMA application_id").fetchone()[0] != tables.APPLICATION_ID:
+        raise not_a_game(path)
+    if not 1 <= (version := tables.version(database)) <= tables.VERSION:
+        raise EmpireError(
+            f"{path} is in game format {version}, and this release reads 1 to {tables.VERSION}."
+        )
+    database.execute("PRAGMA temp_store = MEMORY")
+    tables.view_as_current(database)
 
 
 def is_game(path: StrPath) -> bool:
@@ -118,25 +71,59 @@ def is_game(path: StrPath) -> bool:
         # Through SQLite, since closing the file any other way would drop this process's locks on it.
         with closing(_connect(path, "immutable=1")) as database:
             database.execute("PRAGMA writable_schema = ON")  # read the header even if the file is cut short
-            return bool(database.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+            return bool(database.execute("PRAGMA application_id").fetchone()[0] == tables.APPLICATION_ID)
     except sqlite3.Error:
         return False
+
+
+def verify(database: sqlite3.Connection) -> dict[str, bytes]:
+    """Raise Damage unless all that play depends on is as it was written. Returns the game's files.
+
+    The rows of the journal and the snapshots are many, and are checked when they are replayed.
+    """
+    tables.check_structure(database)
+    read_settings(database)
+    read_seal(database)
+    for table in (tables.RECOVERY, tables.SNAPSHOTS, tables.NOTES):
+        for _ in table.rows(database):
+            pass
+    return pages.read_files(database)
 
 
 @contextmanager
 def reading(path: StrPath) -> Iterator[sqlite3.Connection]:
     """The game as it stands at one commit, whoever owns it."""
     require_file(path)
+    real = os.path.realpath(path)
+    if os.path.exists(f"{real}-wal") or _seal_without_log(real).open_as:
+        may_lock = os.access(os.path.dirname(real), os.W_OK)
+        try:
+            with closing(Ownership(path)) if may_lock else nullcontext():
+                _examine_log(path)
+        except GameInUse:
+            if not os.path.exists(f"{real}-wal") and _seal_without_log(real).open_as:
+                raise  # its owner knows it by another name, and has the latest commands under that
+    with _reading_as_it_is(path) as database:
+        yield database
+
+
+@contextmanager
+def _reading_as_it_is(path: StrPath) -> Iterator[sqlite3.Connection]:
     with naming_damage(path), closing(_connect_to_read(path)) as database:
+        _accept(database, path)
         database.execute("BEGIN")
-        _check_header(database, path)
+        tables.version(database)  # the first read fixes the commit
         yield database
 
 
 def connect_to_write(path: StrPath, *, sync: bool) -> sqlite3.Connection:
+    """For the game's owner."""
+    if _examine_log(path):
+        with _reading_as_it_is(path) as database:
+            verify(database)  # first, since a writer moves the log into the file even as it gives up
     database = _connect(path, "mode=rw")
     try:
-        _check_header(database, path)
+        _accept(database, path)
         database.execute("PRAGMA journal_mode = WAL")
         # NORMAL still survives a crash of the program, and leaves the file sound after a power cut.
         database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
@@ -148,21 +135,85 @@ def connect_to_write(path: StrPath, *, sync: bool) -> sqlite3.Connection:
     return database
 
 
-def read_settings(database: sqlite3.Connection) -> Settings:
+def _seal_without_log(path: str) -> Seal:
+    """Blank if it can't be read, as after a crash in the middle of a checkpoint."""
+    unreadable = suppress(sqlite3.Error, Damage, EmpireError, UnicodeError)
+    with unreadable, closing(_connect(path, "immutable=1")) as database:
+        _accept(database, path)
+        return read_seal(database)
+    return Seal()
+
+
+def _examine_log(path: StrPath) -> bool:
+    """Before SQLite opens a game that nobody owns, see that the log is its own, and whole. True if any."""
+    real = os.path.realpath(path)
+    seal, log = _seal_without_log(real), WriteAheadLog(real)
+    if seal.token and log.is_foreign(seal.token):
+        set_log_aside(path)
+    if not os.path.exists(f"{real}-wal"):
+        if not (earlier := os.fsdecode(seal.open_as)):
+            return False
+        if os.path.lexists(earlier) or not (log := WriteAheadLog(earlier)).follows(seal.token):
+            _warn(
+                f"{path} was copied or moved while it was open, or has lost its -wal file. "
+                f"Any commands after {format_time(seal.time)} are missing from it."
+            )
+            return False
+        _move_log(path, f"{earlier}-wal", f"{real}-wal")  # the game was renamed without it
+    if (lost := log.lost_commits()) > 1:
+        raise GameDamaged(path, f"its -wal file has been altered, so the last {lost} commands would be lost")
+    if lost:
+        _warn(
+            f"{path}: the last command before the crash is not whole in the -wal file, and is lost. "
+            "Either the crash cut it short, before its reply was sent, or the disk has damaged it."
+        )
+    return bool(log.frames)
+
+
+def set_log_aside(path: StrPath) -> None:
+    log = f"{os.path.realpath(path)}-wal"
+    aside = next(name for n in count(1) if not os.path.lexists(name := f"{log}-set-aside-{n}"))
+    _move_log(path, log, aside)
+    _warn(f"{path}-wal was left by another game of that name, and is set aside as {aside}.")
+
+
+def _move_log(game: StrPath, source: str, destination: str) -> None:
     try:
-        return Settings.from_json(json.loads(database.execute("SELECT json FROM settings").fetchone()[0]))
-    except (TypeError, AttributeError) as error:
+        os.rename(source, destination)
+    except OSError as error:
+        raise EmpireError(f"{game}: {source} must be moved to {destination}: {error.strerror}") from error
+
+
+@functools.cache  # once is enough
+def _warn(message: str) -> None:
+    import logging
+
+    logging.getLogger("empire").warning("%s", message)
+
+
+def parse_settings(text: str) -> Settings:
+    try:
+        return Settings.from_json(json.loads(text))
+    except (TypeError, AttributeError, ValueError) as error:
         raise Damage("its settings cannot be read") from error
 
 
+def read_settings(database: sqlite3.Connection) -> Settings:
+    return parse_settings(*tables.SETTINGS.only_row(database))
+
+
+def read_settings_of(path: StrPath) -> Settings:
+    with reading(path) as database:
+        return read_settings(database)
+
+
 def write_settings(database: sqlite3.Connection, settings: Settings) -> None:
-    database.execute("DELETE FROM settings")
-    database.execute("INSERT INTO settings VALUES (?)", (json.dumps(settings.to_json()),))
+    tables.SETTINGS.put(database, [(1, json.dumps(settings.to_json()))])
 
 
 def read_recoveries(database: sqlite3.Connection) -> dict[int, tuple[bytes, ...]]:
     recoveries: dict[int, tuple[bytes, ...]] = {}
-    for client, data in database.execute("SELECT client, data FROM recovery ORDER BY client, part"):
+    for client, _, data in tables.RECOVERY.rows(database):
         recoveries[client] = (*recoveries.get(client, ()), data)
     return recoveries
 
@@ -172,9 +223,6 @@ def write_recovery(
 ) -> None:
     if len(wanted) < len(stored):
         database.execute("DELETE FROM recovery WHERE client = ? AND part >= ?", (client, len(wanted)))
-    for part, data in enumerate(wanted):
-        if part >= len(stored) or stored[part] != data:
-            database.execute(
-                "INSERT INTO recovery VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data",
-                (client, part, data),
-            )
+    if wanted is not stored:
+        changed = (part for part, data in enumerate(wanted) if stored[part : part + 1] != (data,))
+        tables.RECOVERY.put(database, ((client, part, wanted[part]) for part in changed))

@@ -2,10 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, overload
+
+from empire_bridge.store.tables import NOTES
 
 Value = TypeVar("Value")
 Default = TypeVar("Default")
@@ -77,7 +79,7 @@ class Notes:
 
     def update(self, kind: NoteKind[Value], values: Mapping[str, Value]) -> None:
         with self._transaction():
-            _insert(self._database, ((kind.name, key, kind.encode(each)) for key, each in values.items()))
+            NOTES.put(self._database, ((kind.name, key, kind.encode(each)) for key, each in values.items()))
 
     def delete(self, kind: NoteKind[Any], key: str) -> None:
         with self._transaction():
@@ -95,14 +97,12 @@ class Notes:
 def read_notes(database: sqlite3.Connection) -> AllNotes:
     """Every note, for a copy of the game."""
     notes: AllNotes = {}
-    for kind, key, text in database.execute("SELECT kind, key, json FROM notes ORDER BY kind, key"):
+    for kind, key, text in NOTES.rows(database):
         notes.setdefault(kind, {})[key] = json.loads(text)
     return notes
 
 
 def write_notes(database: sqlite3.Connection, notes: AllNotes) -> None:
-    _insert(database, ((kind, key, json.dumps(each)) for kind in notes for key, each in notes[kind].items()))
-
-
-def _insert(database: sqlite3.Connection, rows: Iterable[tuple[str, str, str]]) -> None:
-    database.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", rows)
+    NOTES.put(
+        database, ((kind, key, json.dumps(each)) for kind in notes for key, each in notes[kind].items())
+    )

@@ -1,10 +1,10 @@
-"""One process owns a game, by a lock that the system drops however that process ends."""
+"""One process owns a game. It locks the name, which SQLite's side files go by, and the file itself."""
 
-import fcntl
 import os
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 
-from empire_bridge.store.database import StrPath
+from empire_bridge.store.errors import StrPath
+from empire_bridge.system.locks import DatabaseLock, Locked, LockFile, is_same_file
 from empire_formats.errors import EmpireError
 
 
@@ -13,39 +13,33 @@ class GameInUse(EmpireError):
 
 
 class Ownership:
-    """The lock is on a file of its own: closing the game file to release it would drop SQLite's locks."""
-
     def __init__(self, game: StrPath) -> None:
-        self._path = f"{os.path.realpath(game)}-lock"
-        while not self._try_to_lock(game):
-            os.close(self._descriptor)
-        with suppress(OSError):  # the number is only for a message, and the disk may be full
-            os.ftruncate(self._descriptor, 0)
-            os.write(self._descriptor, b"%d\n" % os.getpid())
-
-    def _try_to_lock(self, game: StrPath) -> bool:
+        self.path = os.path.realpath(game)
+        self._file: DatabaseLock | None = None
         try:
-            self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
-        except OSError as error:
-            raise EmpireError(f"{game}: cannot create or open {self._path}: {error.strerror}") from error
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # The last owner may have removed this file between our opening it and locking it.
-            return os.path.samestat(os.fstat(self._descriptor), os.stat(self._path))
-        except FileNotFoundError:
-            return False
-        except BlockingIOError:
-            owner = os.read(self._descriptor, 20).strip()
-            os.close(self._descriptor)
-            who = f"process {int(owner)}" if owner.isdigit() else "another process"
+            with ExitStack() as undo:
+                self._name = undo.enter_context(closing(LockFile(f"{self.path}-lock")))
+                with suppress(FileNotFoundError, PermissionError):  # new, or for SQLite to refuse
+                    self._file = DatabaseLock(self.path)
+                undo.pop_all()
+        except Locked as locked:
+            unnamed = "another process, under another name or with its lock file deleted"
+            who = f"process {locked.process}" if locked.process else unnamed
             raise GameInUse(
                 f"{game} is in use by {who}. Several can play at once if one `empire serve` owns it."
             ) from None
         except OSError as error:
-            os.close(self._descriptor)
-            raise EmpireError(f"{game}: cannot lock {self._path}: {error.strerror}") from error
+            raise EmpireError(f"{game}: cannot lock {self.path}-lock: {error.strerror}") from error
+
+    def is_in_place(self) -> bool:
+        """False once the file has been renamed, replaced or deleted."""
+        return self._file is None or (is_same_file(self.path, self._file.file) and self._file.renew())
+
+    def release_file(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None
 
     def close(self) -> None:
-        with suppress(OSError):
-            os.unlink(self._path)
-        os.close(self._descriptor)
+        self.release_file()
+        self._name.close()

@@ -1,11 +1,11 @@
 """A game's files, cut into pages so that a commit writes little more than what changed."""
 
 import sqlite3
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from empire_bridge.store.database import Damage
+from empire_bridge.store.errors import Damage
+from empire_bridge.store.tables import FILES, PAGES
 from empire_port.events import Change
 
 # A whole number of sectors, and the most that SQLite keeps with its key without an overflow page.
@@ -21,13 +21,13 @@ def _page_count(size: int) -> int:
 
 def read_files(database: sqlite3.Connection) -> dict[str, bytes]:
     files = {}
-    for name, size in database.execute("SELECT name, size FROM files").fetchall():
-        pages = database.execute("SELECT data, crc FROM pages WHERE name = ? ORDER BY number", (name,))
+    for name, size in FILES.rows(database):
         parts = []
-        for number, (data, crc) in enumerate(pages):
-            if not isinstance(data, bytes) or zlib.crc32(data) != crc:
-                raise Damage(f"{name!r} has been altered at or after byte {number * PAGE_SIZE}")
-            parts.append(data)
+        try:
+            for _, _, data in PAGES.rows(database, "name = ?", name):
+                parts.append(data)
+        except Damage:
+            raise Damage(f"{name!r} has been altered at or after byte {len(parts) * PAGE_SIZE}") from None
         files[name] = b"".join(parts)
         if len(files[name]) != size:
             raise Damage(f"{name!r} has {len(files[name])} of its {size} bytes")
@@ -60,15 +60,10 @@ def write_changes(
     for name, size in sizes.items():
         count = _page_count(size)
         if size != stored_sizes.get(name):
-            database.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (name, size))
+            FILES.put(database, [(name, size)])
             database.execute("DELETE FROM pages WHERE name = ? AND number >= ?", (name, count))
-        contents = ((n, read(name, n * PAGE_SIZE, PAGE_SIZE)) for n in sorted(touched[name]) if n < count)
-        # An update that changes nothing dirties no page of the database.
-        database.executemany(
-            "INSERT INTO pages VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"
-            " SET data = excluded.data, crc = excluded.crc WHERE data != excluded.data",
-            ((name, number, data, zlib.crc32(data)) for number, data in contents),
-        )
+        numbers = (number for number in sorted(touched[name]) if number < count)
+        PAGES.put(database, ((name, n, read(name, n * PAGE_SIZE, PAGE_SIZE)) for n in numbers))
     for name in deleted:
         database.execute("DELETE FROM files WHERE name = ?", (name,))
         sizes[name] = ABSENT

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 
 import empire_formats
 import empire_port
-from empire_bridge.store.database import Damage
+from empire_bridge.store.errors import Damage
 from empire_bridge.store.settings import Settings
 from empire_formats.errors import EmpireError
 from empire_port.editions import ruleset

@@ -18,6 +18,7 @@ from empire_bridge.transports.modem_watch import ModemWatch
 from empire_bridge.transports.output_queue import OutputQueue, Wire
 from empire_bridge.transports.settings import LineSettings
 from empire_bridge.transports.utf8_check import Utf8Check
+from empire_formats.typed_text import FRAMES
 from empire_port.discipline import Discipline, OriginalDiscipline
 from empire_port.events import CarrierLoss, HangUp, Interrupt, Line, Pause, Prompt
 
@@ -39,6 +40,15 @@ _ANSI_TYPES = re.compile(
     r"ansi|xterm|vt[1-5][0-9][0-9]|vtnt|linux|screen|tmux|rxvt|putty|syncterm|amiga|color|tintin|mudlet"
 )
 _ENCODING_OF_TYPE = {"syncterm": "cp437", "ansi-bbs": "cp437", "pcansi": "cp437", "amiga": "latin-1"}
+
+
+def _encode_art(art: Art, encoding: str) -> bytes:
+    has_frames = "\u2550".encode(encoding, "ignore")
+    return (
+        (art.ansi if has_frames else art.ansi.translate(FRAMES))
+        .replace("\n", "\r\n")
+        .encode(encoding, "replace")
+    )
 
 
 class Terminal:
@@ -206,11 +216,7 @@ class Terminal:
         text: list[str] = []
         for part in output:
             if isinstance(part, Art) and self.ansi:
-                self._queue(
-                    head
-                    + self._discipline.render("".join(text))
-                    + part.ansi.replace("\n", "\r\n").encode(self.encoding, "replace")
-                )
+                self._queue(head + self._discipline.render("".join(text)) + _encode_art(part, self.encoding))
                 head, text = b"", []
             elif isinstance(part, str):
                 text.append(part)

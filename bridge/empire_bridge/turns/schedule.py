@@ -16,8 +16,9 @@ class Schedule:
     turn_seconds: int = SECONDS_PER_DAY
     turn_offset: int = 0  # keeps the turn's number where it was when the length was changed
     orders_wait: bool = False  # for the next turn
-    victory: str = ""  # "capitals", "sectors" or none
+    victory: str = ""  # "capitals", "sectors", "conquest" or none
     victory_sectors: int = 0
+    victory_ends_game: bool = False
 
 
 class Progress(NamedTuple):

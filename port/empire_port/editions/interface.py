@@ -247,6 +247,14 @@ class Records(ABC):
     def set_factor(self, name: str, value: int) -> list[HostEvent]:
         raise Unsupported(f"The {self.edition.name} rules have no factors.")
 
+    def set_minutes(self, minutes: int) -> list[HostEvent]:
+        """Each country's for a day. What is left of today's changes by as much."""
+        raise Unsupported(f"The minutes of a {self.edition.name} game are fixed when it is made.")
+
+    def owners(self) -> list[int | None]:
+        """Of each sector, row by row: 0 for land that nobody has, and None for the sea."""
+        raise Unsupported(f"The {self.edition.name} rules have no victory by conquest.")
+
     def set_last_run(self, time: int) -> list[HostEvent]:
         return []
 

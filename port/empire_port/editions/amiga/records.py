@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from empire_formats import names
 from empire_formats.clock import SECONDS_PER_DAY
 from empire_formats.codec import Field, Record
-from empire_formats.enums import Status
+from empire_formats.enums import SectorType, Status
 from empire_formats.records import NAME_MAX, NOBODY, TELEGRAM_MAX, Country, Sector, TelegramHead
 from empire_formats.world import World
 from empire_port.editions.interface import (
@@ -139,6 +139,19 @@ class AmigaRecords(Records):
     def set_factor(self, name: str, value: int) -> list[HostEvent]:
         field = _field(World, name)
         return [HostWrite(names.WORLD, value.to_bytes(field.size), field.offset)]
+
+    def set_minutes(self, minutes: int) -> list[HostEvent]:
+        gain = minutes - self._world().max_minutes
+        return self.set_factor("max_minutes", minutes) + [
+            _country_write(number, "minutes_left", max(0, min(each.minutes_left + gain, minutes)))
+            for number, each in enumerate(self._countries())
+            if each.status != Status.DEITY
+        ]
+
+    def owners(self) -> list[int | None]:
+        sectors, size = self.read(names.SECTORS), Sector.codec.size
+        types, owners = (sectors[_field(Sector, name).offset :: size] for name in ("type", "owner"))
+        return [None if kind == SectorType.SEA else owner for kind, owner in zip(types, owners, strict=True)]
 
     def set_last_run(self, time: int) -> list[HostEvent]:
         return self.set_factor("last_run", time)
