@@ -20,6 +20,8 @@ from empire_emu.evidence import digested
 NOTES = {
     "amiga-2.0": "The results for amiga-2.0 come from Chris Gray's 2.0 source, run on a host and checked on "
     "a 68000 rebuild of it, not from the binaries shipped in 1990.",
+    "langston-1980": "The results for langston-1980 come from Peter Langston's object files of 1980, run on "
+    "an emulated PDP-11. His C library is lost, and that of Unix V6 stood in for it.",
 }
 
 

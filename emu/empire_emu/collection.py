@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from empire_emu import langston
 from empire_emu.file_changes import Files
 from empire_emu.recording import Recording
 from empire_emu.recording_reader import read_recording
@@ -36,7 +37,10 @@ def read_worlds(folder: Path, recordings: Iterable[Recording]) -> dict[str, File
         if recording.world not in worlds:
             if not (folder / recording.world).is_dir():
                 raise EmpireError(f"{recording.path}: its world, {recording.world}, is not in {folder}")
-            worlds[recording.world] = canonical(read_folder(folder / recording.world))
+            path = folder / recording.world
+            worlds[recording.world] = (
+                langston.read_world(path) if recording.is_unix else canonical(read_folder(path))
+            )
     return worlds
 
 

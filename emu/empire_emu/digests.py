@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from empire_emu import langston
 from empire_emu.file_changes import Files
 from empire_formats import names
 from empire_formats.editions import span_of, telegram_spans
@@ -35,6 +36,8 @@ def without_wording(files: Files) -> Files:
 
     Their dates and order stay, and each country's offsets into its telegrams are moved to match.
     """
+    if langston.is_its_folder(files):
+        return langston.without_wording(files)
     result = dict(files)
     if names.LOG in files:
         result[names.LOG] = _LOG_MESSAGE.sub(rb"\1", files[names.LOG])

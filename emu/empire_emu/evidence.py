@@ -41,5 +41,5 @@ def digested(recording: Recording, world: Files) -> Recording:
             files = recorded.files.applied_to(files)
             hashes[digests.STORED] = digests.files_digest(files)
             hashes[digests.RECORDS] = digests.files_digest(digests.without_wording(files))
-        results.append(replace(recorded, out=None, files=None, digests=hashes))
+        results.append(replace(recorded, out=None, files=None, folder_hash=None, digests=hashes))
     return recording.with_results(results)

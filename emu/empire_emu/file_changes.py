@@ -1,7 +1,7 @@
 """What a step changed in the game folder, as a recording holds it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 Files = dict[str, bytes]
@@ -15,15 +15,16 @@ _DIFFERING = re.compile(rb"[^\0](?:\0{0,3}[^\0])*")
 class FileChanges:
     sizes: Mapping[str, int] = field(default_factory=dict)
     runs: Mapping[str, list[Run]] = field(default_factory=dict)
+    deleted: Sequence[str] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.sizes or self.runs)
+        return bool(self.sizes or self.runs or self.deleted)
 
     def applied_to(self, before: Files) -> Files:
         """The folder afterwards. Raises ValueError for a run that lies outside its file."""
         if not self:
             return before
-        after = dict(before)
+        after = {name: content for name, content in before.items() if name not in self.deleted}
         for name, size in self.sizes.items():
             after[name] = _resized(after.get(name, b""), size)
         for name, runs in self.runs.items():
@@ -46,7 +47,7 @@ def changes_between(before: Files, after: Files) -> FileChanges:
         if old != new:
             difference = (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(len(new))
             runs[name] = [(m.start(), new[m.start() : m.end()]) for m in _DIFFERING.finditer(difference)]
-    return FileChanges(sizes, runs)
+    return FileChanges(sizes, runs, tuple(sorted(before.keys() - after.keys())))
 
 
 def _resized(content: bytes, size: int) -> bytes:

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
 
+from empire_emu import langston
 from empire_emu.file_changes import Files
 from empire_emu.recording import Step
 from empire_formats.difference import describe_differences
@@ -48,7 +49,8 @@ def text_finding(expected: str, actual: str) -> str:
 def file_findings(expected: Files, actual: Files) -> list[str]:
     if expected == actual:
         return []
-    findings = [str(difference) for difference in describe_differences(expected, actual)]
+    describe = langston.describe_differences if langston.is_its_folder(expected) else describe_differences
+    findings = [str(difference) for difference in describe(expected, actual)]
     if len(findings) > _MOST_FIELDS:
         findings[_MOST_FIELDS:] = [f"... and {len(findings) - _MOST_FIELDS} more stored differences"]
     return findings

@@ -7,6 +7,7 @@ from pathlib import Path
 from empire_emu.file_changes import Files
 from empire_emu.recording import Action, Recording, Step
 from empire_formats.errors import EmpireError
+from empire_formats.langston_1980.names import SECTORS, size_files
 from empire_port import events
 from empire_port.editions import ruleset
 from empire_port.engine import Engine
@@ -36,7 +37,8 @@ class PortFailure(Exception):
 class PortRun:
     def __init__(self, recording: Recording, world: Files, wording: Wording) -> None:
         self._recording = recording
-        self._engine = Engine(world, rules=ruleset("amiga-2.0"), wording=wording)
+        self._our_files = size_files(recording.size, len(world.get(SECTORS, b""))) if recording.size else {}
+        self._engine = Engine({**world, **self._our_files}, ruleset(recording.edition), wording)
         self._connected: set[int] = set()
         self._in_dialogue: set[int] = set()
         self._snapshot: Files | None = None
@@ -67,7 +69,8 @@ class PortRun:
     def files(self) -> Files:
         """The folder as it stands. It is the same object for as long as nothing changes."""
         if self._snapshot is None:
-            self._snapshot = self._engine.files.snapshot()
+            files = self._engine.files.snapshot()
+            self._snapshot = {name: data for name, data in files.items() if name not in self._our_files}
         return self._snapshot
 
     def adopt(self, files: Files) -> None:
@@ -76,10 +79,12 @@ class PortRun:
             self._step(events.HOST, events.HostWrite(name, files[name]))
 
     def _settled_files(self) -> Files | None:
-        return None if self._in_dialogue else self.files()
+        return None if self._in_dialogue and not self._recording.is_unix else self.files()
 
     def _event(self, step: Step) -> events.Event:
         match step.action:
+            case Action.CONNECT if self._recording.is_unix:
+                return events.Connect(0, user=step.amount, terminal=step.terminal, arguments=step.arguments)
             case Action.CONNECT:
                 serial = self._recording.serial
                 return events.Connect(step.amount, local=not serial, serial=serial)
@@ -95,7 +100,7 @@ class PortRun:
                 return events.Interrupt()
 
     def _step(self, client: int, event: events.Event) -> events.Reply:
-        reply = self._engine.step(client, event, self.now)
+        reply = self._engine.step(client, event, self.now - self._engine.rules.clock_offset)
         if reply.error is not None:
             raise PortFailure(reply.error)
         if reply.changes:

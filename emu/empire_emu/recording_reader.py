@@ -4,13 +4,16 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from empire_emu import langston
 from empire_emu.digests import DIGEST_DIGITS, DIGEST_NAMES
 from empire_emu.file_changes import FileChanges, Run
-from empire_emu.recording import FORMAT, Action, Recording, Results, Step
+from empire_emu.recording import FORMAT, USUAL_EDITION, Action, Recording, Results, Step
 from empire_formats.errors import EmpireError
+from empire_formats.langston_1980.names import LARGEST_SIDE
 from empire_formats.typed_text import decode_typed
 
 LARGEST_RECORDING = 64 << 20
@@ -19,9 +22,10 @@ LAST_SECOND = 0xFFFFFFFF
 LARGEST_SEED = 0xFFFF
 LAST_CLIENT = 0x7FFFFFFF
 
-_HEADER_KEYS = {"format", "world", "clock", "about", "client", "wording", "provenance"}
+_HEADER_KEYS = {"format", "world", "clock", "about", "client", "wording", "provenance", "edition"}
 _INPUT_KEYS = {action.value for action in Action}
 _STEP_KEYS = _INPUT_KEYS | {"c", "out", "rng", "hidden", "ended", "files", "digests", "stopped"}
+_UNIX_STEP_KEYS = _STEP_KEYS | {"tty", "args", "clock", "hash"}
 _DIGEST = re.compile(f"[0-9a-f]{{{DIGEST_DIGITS}}}")
 
 _Object = dict[str, Any]
@@ -35,10 +39,16 @@ def read_recording(path: Path) -> Recording:
     try:
         header = _header(_object(text))
         steps, clients, now = [], set[int](), header["clock"]
+        is_unix = header["edition"] == langston.EDITION
         for count, (number, text) in enumerate(lines[1:], 1):
-            step = _step(_object(text), count, number, clients)
+            _known(line := _object(text), _UNIX_STEP_KEYS if is_unix else _STEP_KEYS)
+            step = _step(line, count, number, clients)
+            if is_unix and step.action is Action.CONNECT:
+                step = _with_terminal(step, line)
             if step.action is Action.WAIT and (now := now + step.amount) > LAST_SECOND:
                 raise ValueError("this wait takes the clock past the Amiga's last second")
+            if line.get("clock", now) != now:
+                raise ValueError(f'"clock" must be {now}, since only a wait moves it')
             steps.append(step)
     except ValueError as error:
         raise EmpireError(f"{path}:{number}: {error}") from None
@@ -83,7 +93,8 @@ def _header(line: _Object) -> _Object:
             raise ValueError(f'the first line is the header, and needs "{key}"')
     if type(line["format"]) is not int or line["format"] != FORMAT:
         raise ValueError(f"this release reads format {FORMAT}, not {_shown(line['format'])}")
-    _known(line, _HEADER_KEYS)
+    is_unix = _choice(line, "edition", USUAL_EDITION, langston.EDITION)
+    _known(line, _HEADER_KEYS | {"size"} if is_unix else _HEADER_KEYS)
     if not isinstance(line.get("about", ""), str):
         raise ValueError('"about" must be a string')
     return {
@@ -93,11 +104,33 @@ def _header(line: _Object) -> _Object:
         "serial": _choice(line, "client", "local", "serial"),
         "own_wording": _choice(line, "wording", "original", "ours"),
         "provenance": _mapping(line["provenance"], '"provenance"') if "provenance" in line else None,
+        "edition": line.get("edition", USUAL_EDITION),
+        "size": _size(line["size"]) if "size" in line else None,
     }
 
 
+def _size(value: Any) -> tuple[int, int]:
+    if not (
+        isinstance(value, list)
+        and len(value) == 2
+        and all(type(side) is int and 1 < side <= LARGEST_SIDE for side in value)
+    ):
+        raise ValueError(f'"size" must be a width and a height, each from 2 to {LARGEST_SIDE}')
+    return value[0], value[1]
+
+
+def _with_terminal(step: Step, line: _Object) -> Step:
+    terminal, arguments = _latin_1(line.get("tty", "a"), '"tty"'), line.get("args", [])
+    if len(terminal) != 1 or not isinstance(arguments, list):
+        raise ValueError('"tty" must be one letter, and "args" a list of strings')
+    return replace(
+        step,
+        terminal=terminal,
+        arguments=tuple(_latin_1(each, 'each of "args"') for each in arguments) or None,
+    )
+
+
 def _step(line: _Object, number: int, line_number: int, clients: set[int]) -> Step:
-    _known(line, _STEP_KEYS)
     inputs = _INPUT_KEYS.intersection(line)
     if len(inputs) != 1:
         raise ValueError(f"a step needs exactly one of {', '.join(Action)}")
@@ -144,6 +177,7 @@ def _results(line: _Object) -> Results:
         files=_changes(line["files"]) if "files" in line else None,
         digests=_digests(line.get("digests", {})),
         stopped=_latin_1(line["stopped"], '"stopped"') if "stopped" in line else None,
+        folder_hash=_latin_1(line["hash"], '"hash"') if "hash" in line else None,
     )
 
 
@@ -160,11 +194,14 @@ def _out(value: Any) -> dict[int, str]:
 def _changes(value: Any) -> FileChanges:
     files = dict(_mapping(value, '"files"'))
     sizes = _mapping(files.pop("sizes", {}), '"sizes"')
-    for name in (*sizes, *files):
+    if not isinstance(deleted := files.pop("deleted", []), list):
+        raise ValueError('"deleted" must be a list of names')
+    for name in (*sizes, *files, *deleted):
         _plain_name(name, 'each file in "files"')
     return FileChanges(
         {name: _number(size, f"the size of {name}", LARGEST_GAME_FILE) for name, size in sizes.items()},
         {name: _runs(runs, name) for name, runs in files.items()},
+        tuple(deleted),
     )
 
 

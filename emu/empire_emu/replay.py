@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from empire_emu import digests
+from empire_emu import digests, langston
 from empire_emu.file_changes import Files, changes_between
 from empire_emu.mismatch import Mismatch, file_findings, text_finding
 from empire_emu.port_run import Outcome, PortFailure, PortRun
@@ -67,7 +67,10 @@ def as_results(steps: Iterable[Step], outcomes: Iterable[Outcome], world: Files)
         if outcome.files is not None:
             changes, before = changes_between(before, outcome.files), outcome.files
         out = {step.client: outcome.text} if outcome.text else {}
-        results.append(Results(out, outcome.rng, outcome.hidden, outcome.ended, changes))
+        folder_hash = langston.folder_hash(before) if langston.is_its_folder(world) else None
+        results.append(
+            Results(out, outcome.rng, outcome.hidden, outcome.ended, changes, folder_hash=folder_hash)
+        )
     return results
 
 
@@ -87,6 +90,7 @@ class _Checker:
         self._same_wording = same_wording
         self._expected = world
         self._last_equal: tuple[Files, Files] | None = None
+        self._digests: dict[str, tuple[Files, str]] = {}  # of the last folder, which most steps leave alone
         self._has_files = any(_has_files(step.results) for step in recording.steps)
 
     def check(self, step: Step, outcome: Outcome) -> Mismatch | None:
@@ -127,13 +131,26 @@ class _Checker:
         if actual is None:
             yield "prompt: expected no command to be under way, but one is"
             return
+        if (
+            results.folder_hash
+            and self._same_wording
+            and results.folder_hash != (found := langston.folder_hash(actual))
+        ):
+            yield f"files: expected the hash {results.folder_hash}, got {found}"
         self._compared[WHOLE_FOLDERS if self._same_wording else RECORDS_ALONE] += 1
         if results.files is not None:
             yield from self._changed_fields(step, actual)
         if digests.STORED in results.digests and self._same_wording:
-            yield from _digest_findings(results, digests.STORED, actual)
+            yield from self._digest_findings(results, digests.STORED, actual)
         if digests.RECORDS in results.digests:
-            yield from _digest_findings(results, digests.RECORDS, digests.without_wording(actual))
+            yield from self._digest_findings(results, digests.RECORDS, actual)
+
+    def _digest_findings(self, results: Results, name: str, files: Files) -> Iterator[str]:
+        if name not in self._digests or self._digests[name][0] is not files:
+            hashed = digests.without_wording(files) if name == digests.RECORDS else files
+            self._digests[name] = files, digests.files_digest(hashed)
+        if results.digests[name] != (actual := self._digests[name][1]):
+            yield f'files: expected the "{name}" digest {results.digests[name]}, got {actual}'
 
     def _changed_fields(self, step: Step, actual: Files) -> list[str]:
         assert step.results.files is not None
@@ -154,8 +171,3 @@ def _has_files(results: Results) -> bool:
     return results.files is not None or not results.digests.keys().isdisjoint(
         (digests.STORED, digests.RECORDS)
     )
-
-
-def _digest_findings(results: Results, name: str, files: Files) -> Iterator[str]:
-    if results.digests[name] != (actual := digests.files_digest(files)):
-        yield f'files: expected the "{name}" digest {results.digests[name]}, got {actual}'

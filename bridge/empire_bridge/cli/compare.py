@@ -22,7 +22,7 @@ from empire_emu.emulator import Emulator
 from empire_emu.evidence import as_recording
 from empire_emu.file_changes import Files
 from empire_emu.programs import find_programs
-from empire_emu.recording import Recording
+from empire_emu.recording import USUAL_EDITION, Recording
 from empire_emu.report import Report
 from empire_emu.serial_script import NotCarried, check_carried
 from empire_formats.destination import replace_file
@@ -53,7 +53,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
+    if not (args.scripts or args.worlds):
+        args.scripts = [Path(USUAL_EDITION)]
     recordings, worlds = chosen_scripts(args)
+    if other := next((each for each in recordings if each.edition != USUAL_EDITION), None):
+        raise EmpireError(f"{other.path}: an Amiga can't play {other.edition}; `empire replay` checks it")
     amiga = _RealAmiga(args, recordings) if args.serial else _EmulatedAmiga(args)
     if args.record:
         prepare_record_folder(args.record, recordings)

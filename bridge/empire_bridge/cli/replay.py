@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from empire_bridge.cli.wording import add_original_flag, load_wording
+from empire_bridge.cli.wording import add_original_flag, load_wordings
 from empire_emu import replay as replaying
 from empire_emu.collection import prepare_record_folder, read_scripts, read_worlds
 from empire_emu.file_changes import Files
@@ -14,6 +14,7 @@ from empire_emu.replay import Replay, as_results, replay
 from empire_emu.shipped import read_shipped
 from empire_formats.destination import replace_file
 from empire_formats.errors import EmpireError
+from empire_port.editions import ruleset
 
 
 def add_script_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,13 +49,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     recordings, worlds = chosen_scripts(args)
-    wording = load_wording(args.original)
-    original = wording if wording.found else None
+    originals = load_wordings(
+        args.original, [ruleset(name) for name in sorted({each.edition for each in recordings})]
+    )
     if args.record:
         prepare_record_folder(args.record, recordings)
     compared, verdicts = Counter[str](), Counter[str]()
     for recording in recordings:
-        world = worlds[recording.world]
+        world, original = worlds[recording.world], originals.get(recording.edition)
         result = replay(recording, world, original, keep=bool(args.record or args.show))
         if args.show:
             _show(result)

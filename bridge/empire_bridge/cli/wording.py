@@ -3,7 +3,9 @@
 import argparse
 import os
 import sys
+from collections.abc import Sequence
 
+from empire_formats.errors import EmpireError
 from empire_port.editions import ruleset
 from empire_port.editions.interface import Edition
 from empire_port.text import Wording
@@ -13,8 +15,8 @@ def add_original_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--original",
         metavar="PATH",
-        help="speak in the 1990 wording, from your copy: Empire.library, the source, or a folder or archive "
-        "that holds them (default: $EMPIRE_ORIGINAL)",
+        help="speak in the original's wording, from your copy: Empire.library or the source, or for "
+        "langston-1980 his tape or programs; or a folder or archive of them (default: $EMPIRE_ORIGINAL)",
     )
 
 
@@ -22,6 +24,25 @@ def load_wording(path: os.PathLike[str] | str | None, rules: Edition | None = No
     """By the flag, or else the environment. Says how much it found."""
     if not (chosen := path or os.environ.get("EMPIRE_ORIGINAL")):
         return Wording()
-    wording = (rules or ruleset()).wording(str(chosen))
-    print(f"Found {wording.found} of the original's {wording.total} messages in {chosen}.", file=sys.stderr)
+    return _announced((rules or ruleset()).wording(str(chosen)), chosen)
+
+
+def load_wordings(path: os.PathLike[str] | str | None, editions: Sequence[Edition]) -> dict[str, Wording]:
+    """By edition. Of several, a copy serves only those that it has the largest share of."""
+    if not (chosen := path or os.environ.get("EMPIRE_ORIGINAL")):
+        return {}
+    found, failure = {}, None
+    for rules in editions:
+        try:
+            found[rules.name] = rules.wording(str(chosen))
+        except EmpireError as error:
+            failure = failure or error
+    if failure and not found:
+        raise failure
+    best = max(each.found / each.total for each in found.values())
+    return {name: _announced(each, chosen) for name, each in found.items() if each.found / each.total == best}
+
+
+def _announced(wording: Wording, path: object) -> Wording:
+    print(f"Found {wording.found} of the original's {wording.total} messages in {path}.", file=sys.stderr)
     return wording

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from empire_formats.errors import EmpireError
 from empire_formats.langston_1980 import names
 from empire_formats.langston_1980.enums import Rank
 from empire_formats.langston_1980.records import (
@@ -155,6 +156,8 @@ class PdpRecords(Records):
         return "".join(each.text for each in self.telegrams_in(self.read(self.edition.texts[name])))
 
     def write_text(self, name: str, text: str, now: int) -> list[HostEvent]:
+        if len(text) >= TELEGRAM_SIZE:
+            raise EmpireError(f"In Langston's game, a greeting has at most {TELEGRAM_SIZE - 1} characters.")
         return [HostWrite(self.edition.texts[name], _bulletin(text, now))]
 
     def _size(self) -> tuple[int, int]:
