@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections import Counter
 
 import pytest
@@ -29,14 +28,13 @@ from empire_port.sightings import (
     sighting_from_json,
     sighting_to_json,
 )
-from support.monkey import Monkey
+from support.monkey import Sightseer
 from support.rich_world import rich_table
 from support.screen_reader import GOODS, ScreenReader
 from support.table import SIZE, Table
 
 GAMES = int(os.environ.get("EMPIRE_RANDOM_GAMES", "3"))
 AMIGA_FAMILY = ("amiga-2.0", "amiga-1.0", "langston")
-_FAVOURED = "map census dump route radar lookout spy ships ship attack move navigate fly fire assault board"
 _HOLDER = {"ours", "owner"}
 # What a command may add about a sector or ship that is or has just been the player's own.
 _FOLLOWS_FROM_ORDER = {
@@ -71,28 +69,12 @@ def holdings(table, country):
     return sectors | {n for n in range(len(table.game.ships)) if table.game.ships[n].owner == country}
 
 
-class _Sightseer(Monkey):
-    """Plays only countries, and mostly looks and fights, without the typing that would garble a chart."""
-
-    def __init__(self, table, seed):
-        super().__init__(table, seed)
-        words = [word for word in self.commands if word not in ("change", "edit", "examine")]
-        self.commands = words + [word for word in _FAVOURED.split() if word in words] * 4
-
-    def _mangled(self, line):
-        return line
-
-    def _value(self, kind):
-        value = super()._value(kind)
-        return value if kind != "box" or not re.search(r"\d\d", value) else "-4:4,-4:4"
-
-
 @pytest.mark.parametrize("rules", AMIGA_FAMILY)
 def test_sightings_are_what_the_screen_and_the_notices_said(rules):
     checked = Counter()
     for seed in range(GAMES):
         table = rich_table(seed, editions.ruleset(rules))
-        monkey, vantages, orders = _Sightseer(table, seed), {}, {}
+        monkey, vantages, orders = Sightseer(table, seed), {}, {}
         for _ in range(1200):
             checked += _check_step(table, monkey, vantages, orders)
     assert checked["screen"] > 5000 and checked["ship"] > 300 and checked["notice"] > 5

@@ -159,3 +159,22 @@ class Monkey:
         at = chance.randint(0, len(line))
         junk = chance.choice([*"?#/,:&-<>|*. \t\0\x1b\xff{%", "", "9" * 12, "z" * 600, "\u2603"])
         return line[:at] + junk + line[at + chance.randrange(3) :]
+
+
+_FAVOURED = "map census dump route radar lookout spy ships ship attack move navigate fly fire assault board"
+
+
+class Sightseer(Monkey):
+    """Plays only countries, and mostly looks and fights, without the typing that would garble a chart."""
+
+    def __init__(self, table, seed):
+        super().__init__(table, seed)
+        words = [word for word in self.commands if word not in ("change", "edit", "examine")]
+        self.commands = words + [word for word in _FAVOURED.split() if word in words] * 4
+
+    def _mangled(self, line):
+        return line
+
+    def _value(self, kind):
+        value = super()._value(kind)
+        return value if kind != "box" or not re.search(r"\d\d", value) else "-4:4,-4:4"
