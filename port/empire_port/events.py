@@ -155,14 +155,16 @@ class Prompt(NamedTuple):
     busy: bool = False  # nothing is asked: the command has more to come
 
 
+DELETED = -1
+
+
 class Change(NamedTuple):
-    """Bytes of a file that a step wrote, and the size that the file had afterwards."""
+    """Bytes of a file that a step wrote, and the size that the file had afterwards, or DELETED."""
 
     name: str
     offset: int
     size: int
     file_size: int
-    deleted: bool = False  # the file is gone
 
 
 @dataclass(slots=True)

@@ -96,11 +96,11 @@ def test_a_browser_a_mailer_and_the_robot_play_to_a_victory(tmp_path):
 
         def upload(text):
             (tmp_path / "orders.txt").write_text(text, "utf-16", newline="\r\n")
-            page.get_by_label("A file of orders").set_input_files(tmp_path / "orders.txt")
+            page.get_by_label("choose a file").set_input_files(tmp_path / "orders.txt")
             page.get_by_role("button", name="Send orders").click()
             expect(page.locator("pre")).to_contain_text("to run at the next turn")
             told = page.locator("pre").inner_text()
-            page.get_by_role("link", name="Orders").click()
+            page.get_by_role("link", name="Back to your orders").click()
             return told
 
         assert "Welcome, Mailand" in mail("join Mailand\nsecret by-return-post\ninvitation creationpassword")

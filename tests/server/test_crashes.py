@@ -142,7 +142,8 @@ def test_a_killed_server_loses_no_command_no_goods_and_no_login(tmp_path):
     for round_number in range(ROUNDS):
         if round_number % 4 == 3:  # an extra kill, around the time that the last crash is being mended
             starting = Server(game)
-            eventually(lambda: (tmp_path / "game.db-lock").read_text().strip() == str(starting.process.pid))  # noqa: B023
+            lock = tmp_path / "game.db-lock"
+            eventually(lambda: lock.exists() and lock.read_text().strip() == str(starting.process.pid))  # noqa: B023
             time.sleep(chance.uniform(0, 0.03))
             starting.kill()
         newcomer = f"New{round_number}" if round_number % 6 == 0 and round_number < 6 * 39 else None

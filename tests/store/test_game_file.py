@@ -14,7 +14,7 @@ from empire_bridge.store.passwords import digest
 from empire_formats import names
 from empire_formats.errors import EmpireError
 from empire_formats.world import World
-from empire_port.events import HOST, Change, HostWrite, Line
+from empire_port.events import DELETED, HOST, Change, HostWrite, Line
 from support.served import empire
 from support.still_world import CREATION_PASSWORD, PASSWORD, country_of, ore_of, still_files, still_game
 
@@ -100,7 +100,7 @@ def test_a_file_that_a_step_deletes_is_gone_until_it_is_written_again(tmp_path):
     with closing(sqlite3.connect(still_game(tmp_path / "game.db"))) as database:
         sizes = {}
         for content in (b"x" * 2000, None, b"", None, b"y"):
-            change = Change("note", 0, len(content or b""), len(content or b""), deleted=content is None)
+            change = Change("note", 0, len(content or b""), DELETED if content is None else len(content))
             sizes |= write_changes(
                 database, [change], sizes, lambda _, at, size, data=content: data[at:][:size]
             )

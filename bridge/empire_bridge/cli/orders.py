@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--replace",
         action=argparse.BooleanOptionalAction,
-        help="first withdraw all that waits for the same turn (default: only if orders are held for turns)",
+        help="first withdraw all that waits for the same turn (default: with a schedule, all but mail)",
     )
     add_original_flag(parser)
     add_sync_flag(parser)

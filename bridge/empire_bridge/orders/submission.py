@@ -21,7 +21,8 @@ def take_file(
 ) -> dict[str, Any]:
     """The file is accepted, whatever its mistakes, unless it has no order at all.
 
-    To `replace` is first to withdraw all that waits for the same turn. With a schedule, that is the default.
+    To `replace` is first to withdraw all that waits for the same turn. With a schedule, that is the default,
+    but for mailed orders, whose sender would never hear of it.
     """
     game = owner.game
     reading = queue.check(game, country, text)
@@ -31,7 +32,9 @@ def take_file(
         )
     scheduled, turn = read_schedule(game).orders_wait, current_turn(game)
     same_turn = [each for each in queue.waiting(game, country) if (each.turn > turn) == scheduled]
-    replaced = same_turn if (scheduled if replace is None else replace) else []
+    replaced = [
+        each for each in same_turn if replace or (replace is None and scheduled and not each.correspondent)
+    ]
     for each in replaced:
         running.withdraw(game, each)
     batch = queue.submit(game, country, reading, remote=remote)

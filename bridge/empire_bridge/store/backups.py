@@ -29,10 +29,10 @@ def restore(path: StrPath, backup: StrPath) -> str | None:
         raise GameInUse(f"{path} is in use. Stop its server first: `empire host {path} shutdown`.") from None
     real = ownership.path
     kept = f"{real}-replaced-{datetime.now(UTC):{_STAMP}}"
+    while os.path.lexists(kept):
+        kept += "+"
     with closing(ownership), reading(backup) as source:
         verify(source)
-        if os.path.lexists(kept):
-            raise EmpireError(f"{kept} already exists. Try again in a second.")
         with drafted_database(real, make_room=lambda: _set_aside(ownership, kept)) as copy:
             copy_game(source, copy)
     return kept if os.path.exists(kept) else None

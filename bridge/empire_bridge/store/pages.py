@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 
 from empire_bridge.store.errors import Damage
 from empire_bridge.store.tables import FILES, PAGES
-from empire_port.events import Change
+from empire_port.events import DELETED, Change
 
 # A whole number of sectors, and the most that SQLite keeps with its key without an overflow page.
 PAGE_SIZE = 960
-ABSENT = -1  # the size of a file that has been deleted
 
 ReadBytes = Callable[[str, int, int], bytes]
 
@@ -47,14 +46,12 @@ def write_changes(
     """Rewrite the pages that `changes` touch from the files as they now are. Returns those files' sizes."""
     touched: dict[str, set[int]] = defaultdict(set)
     sizes: dict[str, int] = {}
-    deleted: set[str] = set()
     for change in changes:
-        (deleted.add if change.deleted else deleted.discard)(change.name)
         pages = touched[change.name]
         pages.update(range(change.offset // PAGE_SIZE, _page_count(change.offset + change.size)))
         size_before = max(0, sizes.get(change.name, stored_sizes.get(change.name, 0)))
         if change.file_size != size_before:
-            kept = min(size_before, change.file_size)
+            kept = min(size_before, max(0, change.file_size))
             pages.update(range(kept // PAGE_SIZE, _page_count(change.file_size)))
         sizes[change.name] = change.file_size
     for name, size in sizes.items():
@@ -64,7 +61,6 @@ def write_changes(
             database.execute("DELETE FROM pages WHERE name = ? AND number >= ?", (name, count))
         numbers = (number for number in sorted(touched[name]) if number < count)
         PAGES.put(database, ((name, n, read(name, n * PAGE_SIZE, PAGE_SIZE)) for n in numbers))
-    for name in deleted:
-        database.execute("DELETE FROM files WHERE name = ?", (name,))
-        sizes[name] = ABSENT
+        if size == DELETED:
+            database.execute("DELETE FROM files WHERE name = ?", (name,))
     return sizes

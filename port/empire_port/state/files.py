@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Generic, NamedTuple, TypeVar
 
 from empire_formats.codec import Record
-from empire_port.events import Change
+from empire_port.events import DELETED, Change
 
 R = TypeVar("R", bound=Record)
 
@@ -101,7 +101,7 @@ class Files:
         return [
             Change(name, start, end - start, len(self._contents[name]))
             if name in self._contents
-            else Change(name, 0, 0, 0, deleted=True)
+            else Change(name, 0, 0, DELETED)
             for name, start, end in runs[1:]
         ]
 

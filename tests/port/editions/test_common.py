@@ -330,7 +330,8 @@ def test_a_realm_takes_no_conditions(either):
 
 
 @pytest.mark.parametrize(
-    ("lines", "done"), [(["lookout 0"], "Beta has"), (["radar", "0"], "#1"), (["tend 1", "0"], "how many")]
+    ("lines", "done"),
+    [(["lookout 0"], "Beta sector 5,6"), (["radar", "0"], "#1"), (["tend 1", "0"], "how many")],
 )
 def test_a_ship_of_the_first_release_does_nothing_below_60_percent(first, lines, done):
     first.put(5, 5, T.SEA)
