@@ -8,6 +8,7 @@ from pathlib import Path
 
 from empire_formats.containers import DamagedMember, Member, list_container, open_nested, read_file
 from empire_formats.limits import MAX_ARCHIVE_BYTES, MAX_FILE_BYTES, check_size
+from empire_formats.releases import open_release
 
 _TEXT_RUN = re.compile(rb"[\a-\r\x1b\x20-\x7e\x9b\xa0-\xff]+\0?")
 # Far longer than any message. The end of a run is kept, since a message may follow other bytes directly.
@@ -34,7 +35,8 @@ def read_original(path: str | os.PathLike[str]) -> OriginalCopy:
     """Scan a program, a source file, or a folder, archive or disk image of them."""
     copy = OriginalCopy()
     found: dict[str, None] = {}
-    for parts, data in files_of(Path(path)):
+    release = open_release(Path(path))
+    for parts, data in _contents(Path(path), release.members if release else None):
         pages = {"help": copy.help, "doc": copy.doc}.get(parts[-2].lower() if len(parts) > 1 else "")
         if b"\0" in data:
             found.update(dict.fromkeys(terminated_runs(data)))
@@ -50,13 +52,17 @@ def read_original(path: str | os.PathLike[str]) -> OriginalCopy:
 
 
 def files_of(path: Path) -> Iterator[tuple[tuple[str, ...], bytes]]:
+    """Every file, whatever folders are named like releases."""
     listing = list_container(path)
-    if listing is None:
+    return _contents(path, open_nested(listing).members if listing else None)
+
+
+def _contents(path: Path, members: list[Member] | None) -> Iterator[tuple[tuple[str, ...], bytes]]:
+    if members is None:
         yield (path.name,), read_file(path)
         return
-    members = [member for member in open_nested(listing).members if member.size <= MAX_FILE_BYTES]
+    members = [member for member in members if member.size <= MAX_FILE_BYTES]
     check_size(str(path), sum(member.size for member in members), MAX_ARCHIVE_BYTES)
-    # In order of name, so that of several releases side by side the earliest gives the pages.
     for member in sorted(members, key=lambda member: member.path):
         yield (path.name, *member.path), _what_is_left_of(member)
 
