@@ -1,18 +1,17 @@
-"""Plays a script on the emulated Amiga. Nothing here consults the port."""
+"""Sets the harness's transcript beside the steps of its script. Nothing here consults the port."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from empire_emu.emulator import Emulator
 from empire_emu.file_changes import Files
-from empire_emu.guest import Answer, Guest, GuestFailure, GuestHung, running
 from empire_emu.port_run import Outcome
-from empire_emu.programs import Programs
 from empire_emu.recording import Action, Recording, Step
-from empire_emu.serial_script import Exchange, keys_for, two_clients
+from empire_emu.serial_script import Exchange, typable
+from empire_emu.transcript import Breakdown, Moment, Transcript
+from empire_formats import names
 from empire_formats.folder import canonical
 
-_COMMAND_PROMPT = re.compile(r"\[\d+:\d+\] Command: \Z")
+COMMAND_PROMPT = re.compile(r"\[\d+:-?\d+\] Command: \Z")
 
 
 @dataclass
@@ -20,70 +19,55 @@ class AmigaRun:
     """One exchange for each step, as far as the Amiga went."""
 
     exchanges: list[Exchange] = field(default_factory=list)
+    breakdown: Breakdown | None = None
     raw_files: Files = field(default_factory=dict)  # after the last exchange, just as the server wrote them
-    failure: GuestFailure | None = None
-    first_attempt: str | None = None  # how an earlier attempt failed
+    holds_record: bool = False  # then: a client has locked one, and what it has done to it is not written yet
 
 
-def play_on_amiga(
-    recording: Recording, world: Files, emulator: Emulator, programs: Programs, timeout: float
-) -> AmigaRun:
-    """Raises NotCarried if a client turns out to be still on the line when the next one calls.
-
-    A hang is tried once more on a new Amiga: the game's own would happen again, and the emulator's would not.
-    The second attempt counts only if it repeats all that the first did.
-    """
-    first = _attempt(recording, world, emulator, programs, timeout)
-    if not isinstance(first.failure, GuestHung):
-        return first
-    second = _attempt(recording, world, emulator, programs, timeout)
-    if second.exchanges[: len(first.exchanges)] != first.exchanges:
-        return first
-    second.first_attempt = f"a first attempt hung after {len(first.exchanges)} steps"
-    return second
-
-
-def _attempt(
-    recording: Recording, world: Files, emulator: Emulator, programs: Programs, timeout: float
-) -> AmigaRun:
-    run = AmigaRun()
-    try:
-        with running(emulator, programs, world, recording.clock, timeout) as guest:
-            _play(recording, guest, run)
-    except GuestFailure as failure:
-        run.failure = failure
+def follow(script: Recording, transcript: Transcript) -> AmigaRun:
+    run, cleaner = AmigaRun(breakdown=transcript.breakdown), _Cleaner()
+    moments, in_dialogue, holding = iter(transcript.moments), set[int](), set[int]()
+    for step in script.steps:
+        data, outcome = b"", Outcome()
+        if step.action is not Action.WAIT:
+            if (moment := next(moments, None)) is None:
+                break
+            data, outcome = moment.data, _outcome(step, moment)
+            if step.action is not Action.INTERRUPT:
+                is_settled = moment.ended or COMMAND_PROMPT.search(outcome.text[-40:])
+                (in_dialogue.discard if is_settled else in_dialogue.add)(step.client)
+            (holding.add if moment.holding else holding.discard)(step.client)
+            run.raw_files, run.holds_record = moment.files, bool(holding)
+        if run.raw_files and not in_dialogue:
+            outcome = replace(outcome, files=cleaner.canonical(run.raw_files))
+        run.exchanges.append(Exchange(data, outcome))
     return run
 
 
-def _play(recording: Recording, guest: Guest, run: AmigaRun) -> None:
-    now, last = recording.clock, Outcome(ended=True, files=_files(guest, run))
-    for step in recording.steps:
-        if step.action is Action.WAIT:
-            now += step.amount
-            run.exchanges.append(Exchange(b"", Outcome(files=last.files)))
-            continue
-        if step.action is Action.CONNECT:
-            if not last.ended:
-                raise two_clients(step)
-            answer = guest.connect(step.amount, now)
-        elif last.ended:
-            raise GuestFailure("the client had already left")
-        else:
-            answer = guest.type(keys_for(step), now)
-        text, files = _game_text(step, answer, hidden=last.hidden), _files(guest, run)
-        settled = answer.ended or _COMMAND_PROMPT.search(text)
-        last = Outcome(text, answer.rng, answer.hidden, answer.ended, files if settled else None)
-        run.exchanges.append(Exchange(answer.data, last))
+def _outcome(step: Step, moment: Moment) -> Outcome:
+    """Its text is the line's bytes, less the echo and the carriage returns that the client adds."""
+    text = moment.data.decode("latin-1").replace("\r\n", "\n")
+    if step.action in (Action.SEND, Action.DROP):
+        text = text.removeprefix(typable(step.text)).removeprefix("\n")
+    return Outcome(text, moment.seed, moment.hidden and not moment.ended, moment.ended)
 
 
-def _files(guest: Guest, run: AmigaRun) -> Files:
-    run.raw_files = guest.files()
-    return canonical(run.raw_files)
+class _Cleaner:
+    """`canonical`, done again only for the files that have changed."""
 
+    def __init__(self) -> None:
+        self._raw: Files = {}
+        self._clean: Files = {}
 
-def _game_text(step: Step, answer: Answer, *, hidden: bool) -> str:
-    """What the game wrote: the line's bytes, less the echo and the carriage returns that the client adds."""
-    text = answer.data.decode("latin-1").replace("\r\n", "\n")
-    if step.action is Action.SEND:
-        return text.removeprefix(("" if hidden else step.text) + "\n")
-    return text
+    def canonical(self, raw: Files) -> Files:
+        if raw is not self._raw:
+            stale = {
+                name: content
+                for name, content in raw.items()
+                if content is not self._raw.get(name)
+                or name.startswith("telegrams.")
+                or name == names.COUNTRIES
+            }
+            clean = self._clean | canonical(stale)
+            self._raw, self._clean = raw, {name: clean[name] for name in raw}
+        return self._clean

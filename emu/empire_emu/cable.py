@@ -2,19 +2,20 @@
 
 import re
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pexpect import EOF
 
-from empire_emu.compare import Comparison, Verdict, line_mismatch
+from empire_emu.compare import DATE, Comparison, Verdict, line_mismatch, without_clock
 from empire_emu.file_changes import Files
 from empire_emu.mismatch import Mismatch, text_finding
 from empire_emu.port_run import PortFailure
 from empire_emu.recording import Action, Recording, Step
 from empire_emu.serial_line import SerialLine
-from empire_emu.serial_script import SerialPortRun, keys_for
+from empire_emu.serial_script import SerialPortRun, keys_for, obstacles
 from empire_formats.clock import from_datetime
 from empire_formats.errors import EmpireError
 from empire_port.text import Wording
@@ -31,9 +32,7 @@ _PROMPT_QUIET = 0.25
 _BANNER_PATIENCE = 1.0
 _OTHER_SEEDS = (3, 1009, 7919, 17137, 30011, 40009, 50021, 60013)
 
-_DATE = rb"[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \d{4}"
-_LOGIN_TIME = re.compile(rb" on at (%s)" % _DATE)
-_CLOCK_READING = re.compile(rb"%s|(?<=:)\d+(?=\] Command: )" % _DATE)
+_LOGIN_TIME = re.compile(rb" on at (%s)" % DATE)
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ class _Heard:
 def compare_on_cable(
     recording: Recording, world: Files, wording: Wording, url: str, baud: int, timeout: float
 ) -> Comparison:
+    if obstacle := next(cable_obstacles(recording), None):
+        return Comparison(recording, Verdict.SKIPPED, obstacle)
     try:
         line = SerialLine(url, baud)
     except (OSError, ValueError) as error:
@@ -56,6 +57,24 @@ def compare_on_cable(
     if failure and result.verdict is Verdict.SAME:
         result.verdict, result.reason = Verdict.FAILED, failure
     return result
+
+
+def cable_obstacles(script: Recording) -> Iterator[str]:
+    """Why one serial line cannot carry this script."""
+    last: Step | None = None
+    for step in script.steps:
+        if step.action is Action.WAIT:
+            continue
+        if last and (
+            last.results.ended is False if step.action is Action.CONNECT else step.client != last.client
+        ):
+            yield f"step {step.number} needs two clients at once"
+        if step.action in (Action.HANGUP, Action.DROP):
+            yield f"step {step.number} is a hang-up"
+        if step.action is Action.INTERRUPT:
+            yield f"step {step.number} is a ^C at a prompt, which on a serial line only clears the line"
+        last = step
+    yield from obstacles(script, can_mend_lines=False)
 
 
 class _Caller:
@@ -111,13 +130,14 @@ class _Caller:
 
 
 def _judge(recording: Recording, world: Files, wording: Wording, heard: list[_Heard]) -> Comparison:
-    result, earlier = Comparison(recording), [each.data for each in heard]
+    result = Comparison(recording)
     port = _Follower(recording, world, wording, heard)
     for count, theirs in enumerate(heard, 1):
+        earlier = [each.data for each in heard[: count - 1]]
         try:
             ours = port.play(theirs)
-            if _masked(theirs.data) != _masked(ours):
-                findings = [text_finding(_masked(theirs.data), _masked(ours))]
+            if without_clock(theirs.data) != without_clock(ours):
+                findings = [text_finding(without_clock(theirs.data), without_clock(ours))]
                 by_chance = _depends_on_chance(recording, world, wording, heard, count)
                 verdict = Verdict.INCONCLUSIVE if by_chance else Verdict.DIFFERENT
                 findings += ["the port's answer here depends on its random seed"] * by_chance
@@ -172,9 +192,3 @@ def _depends_on_chance(
         except EmpireError:
             return True  # with this seed, the visit ends sooner
     return len(answers) > 1
-
-
-def _masked(data: bytes) -> str:
-    return _CLOCK_READING.sub(lambda found: b"?" * 24 if len(found[0]) == 24 else b"??", data).decode(
-        "latin-1"
-    )

@@ -13,16 +13,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from empire_emu.serial_line import SerialLine
+import psutil
+
 from empire_formats.errors import EmpireError
 
 _SETTINGS = {
-    "amiga_model": "A1200",
-    "fast_memory": 8192,
+    "amiga_model": "A1200/020",
+    "zorro_iii_memory": 32768,  # the largest world, and the harness's copy of it
     "accuracy": 0,
     "uae_cpu_speed": "max",
-    "uae_serial_direct": "true",  # a byte waits until the Amiga has taken the one before
-    "uaem_write_flags": "n",  # no notes beside each file written
+    "uae_cpu_compatible": "false",  # no model of its pipeline, which only matters to code that alters itself
+    "uae_serial_direct": "true",  # bytes leave as fast as they are written
     "uae_sound_output": "none",
     "floppy_drive_volume": 0,
     "automatic_input_grab": 0,
@@ -35,6 +36,7 @@ _SETTINGS = {
 _HEADLESS = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
 _SOFTWARE_RENDERING = {"LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0"}
 _LARGEST_ROM = 2 << 20
+_SECONDS_TO_START = 600
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Emulator:
         return None
 
     @contextmanager
-    def booted(self, drive: Path, home: Path, timeout: float) -> Iterator[SerialLine]:
+    def booted(self, drive: Path, home: Path) -> Iterator[tuple[socket.socket, psutil.Process]]:
         """Run from `drive`, keeping its own files in `home`. However the block ends, so does the emulator."""
         port = _free_port()
         settings = _SETTINGS | {
@@ -110,16 +112,14 @@ class Emulator:
                 env=environment,
                 start_new_session=True,
             )
-        line = None
         try:
-            line = _connect(port, process, home / "output", timeout)
-            yield line
+            with _connect(port, process, home / "output") as line:
+                line.setblocking(False)
+                yield line, psutil.Process(process.pid)
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-            if line is not None:
-                line.close()
 
 
 def _check_rom(path: Path) -> None:
@@ -144,11 +144,11 @@ def _free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def _connect(port: int, process: subprocess.Popen[bytes], output: Path, timeout: float) -> SerialLine:
-    deadline = time.monotonic() + timeout
+def _connect(port: int, process: subprocess.Popen[bytes], output: Path) -> socket.socket:
+    deadline = time.monotonic() + _SECONDS_TO_START
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            return SerialLine(f"socket://127.0.0.1:{port}")
+            return socket.create_connection(("127.0.0.1", port))
         except OSError:
             time.sleep(0.05)
     last_words = " ".join(output.read_text(errors="replace").strip().splitlines()[-3:])

@@ -13,13 +13,18 @@ from empire_emu.replay import as_results, replay
 def as_recording(
     script: Recording, world: Files, run: AmigaRun, provenance: dict[str, Any], *, as_digests: bool = False
 ) -> Recording:
-    """The steps that the Amiga finished, with its results."""
+    """The steps that the Amiga finished, with its results, and then any in which it crashed or hung."""
     outcomes = [exchange.outcome for exchange in run.exchanges]
+    unfinished = script.steps[len(outcomes) :][:1]
     script = replace(
         script, steps=script.steps[: len(outcomes)], serial=True, own_wording=False, provenance=provenance
     )
     recording = script.with_results(as_results(script.steps, outcomes, world))
-    return digested(recording, world) if as_digests else recording
+    recording = digested(recording, world) if as_digests else recording
+    if run.breakdown:
+        last = (replace(step, results=Results(stopped=run.breakdown.reason)) for step in unfinished)
+        recording = replace(recording, steps=(*recording.steps, *last))
+    return recording
 
 
 def digested(recording: Recording, world: Files) -> Recording:

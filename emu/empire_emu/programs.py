@@ -4,11 +4,11 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from empire_formats.containers import Member, list_container, open_nested
+from empire_formats.containers import Member
 from empire_formats.errors import EmpireError
+from empire_formats.releases import open_release
 
-SERVER, CLIENT, LIBRARY = "EmpServ", "SEREmp", "Empire.library"
-_CREATOR = "EmpCre"  # not run, but its hash helps to tell one release from another
+SERVER, CLIENT, LIBRARY, CREATOR = "EmpServ", "SEREmp", "Empire.library", "EmpCre"
 _EXECUTABLE = b"\0\0\x03\xf3"
 _STAND_IN = b"a stand-in, not Amiga Empire"
 _PAGE_FOLDERS = ("Help", "Doc")
@@ -18,6 +18,7 @@ _PAGE_FOLDERS = ("Help", "Doc")
 class Programs:
     executables: dict[str, bytes]
     pages: dict[tuple[str, str], bytes]  # by folder and name
+    release: str | None = None  # if the copy says
 
     @property
     def are_stand_ins(self) -> bool:
@@ -29,12 +30,11 @@ class Programs:
 
 
 def find_programs(path: Path) -> Programs:
-    listing = list_container(path)
-    if listing is None:
+    if (release := open_release(path)) is None:
         raise EmpireError(f"{path} is not a folder, an archive or an Amiga disk image")
-    members = sorted(open_nested(listing).members, key=lambda member: member.path)
+    members = release.members
     executables = {}
-    for name in (SERVER, CLIENT, LIBRARY, _CREATOR):
+    for name in (SERVER, CLIENT, LIBRARY, CREATOR):
         if (content := _executable(path, name, members)) is not None:
             executables[name] = content
     if missing := [name for name in (SERVER, CLIENT, LIBRARY) if name not in executables]:
@@ -49,7 +49,7 @@ def find_programs(path: Path) -> Programs:
         for member in members
         if [part.casefold() for part in member.path[-2:-1]] == [folder.casefold()] and _is_plain(member.name)
     }
-    return Programs(executables, pages)
+    return Programs(executables, pages, release.name)
 
 
 def _executable(path: Path, name: str, members: list[Member]) -> bytes | None:

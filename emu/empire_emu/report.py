@@ -1,38 +1,51 @@
-"""The report of a comparison: JSON, or one HTML page that needs nothing else."""
+"""The report of a comparison: JSON, or one HTML page that needs nothing else and names no path."""
 
+import hashlib
 import json
+import subprocess
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from html import escape
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
+import jinja2
+
+import empire_formats
+import empire_port
 from empire_emu.compare import Comparison, Verdict
+from empire_emu.digests import files_digest
+from empire_emu.file_changes import Files
 from empire_emu.mismatch import Mismatch, aligned_rows, first_difference, visible
+from empire_emu.probes import ProbeAnswer
+from empire_emu.recording import Recording, Results
+from empire_formats.destination import replace_file
 
 FORMAT = 1
-
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; margin: 2rem auto; max-width: 90rem; padding: 0 1rem }
-table { border-collapse: collapse; margin: .5rem 0 1.5rem }
-th, td { border: 1px solid #8886; padding: .2rem .6rem; text-align: left; vertical-align: top }
-code { overflow-wrap: anywhere }
-.number { text-align: right }
-.same { color: #18792f } .different, .failed { color: #c22; font-weight: bold }
-.warning { border: 2px solid #c22; padding: .6rem; font-weight: bold }
-.transcripts { width: 100%; table-layout: fixed }
-.transcripts td { font: 13px/1.3 monospace; white-space: pre-wrap; overflow-wrap: anywhere; height: 1.3em;
-                  border-width: 0 1px; padding: 0 .6rem }
-.earlier { color: #777 } .changed { background: #f003 }
-"""
+WHERE_TO_SEND = (
+    "Attach this file to an issue in the repository that your copy of the port came from, and say where the "
+    "programs came from. The port's makers have not been able to run the binaries of 1990, so a report on "
+    "those is wanted whatever it shows."
+)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
     subject: str  # what the port was compared with, as a phrase
     provenance: dict[str, Any]
     not_checked: Sequence[str]
-    comparisons: Sequence[Comparison]
+    worlds: dict[str, Files] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    answers: list[ProbeAnswer] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+
+    @property
+    def found_fault(self) -> bool:
+        return any(
+            each.verdict in (Verdict.DIFFERENT, Verdict.CRASHED, Verdict.FAILED) for each in self.comparisons
+        )
 
     def totals(self) -> dict[str, int]:
         verdicts = Counter(each.verdict for each in self.comparisons)
@@ -51,49 +64,90 @@ class Report:
             f"{totals['line_bytes']:,} bytes on the line, {totals['folders']:,} states of the game's files."
         )
 
-    def to_json(self) -> str:
-        document = {
+    def closing_words(self) -> str:
+        omissions = (f"Not checked: {each}." for each in self.not_checked)
+        return "\n".join([*map(str, self.answers), *self.warnings, self.summary(), *omissions])
+
+    def write(self, path: Path) -> None:
+        document = self._document()
+        if path.suffix.lower() == ".json":
+            text = json.dumps(document, indent=2) + "\n"
+        else:
+            pages = jinja2.Environment(
+                loader=jinja2.PackageLoader("empire_emu", "."),
+                autoescape=True,
+                finalize=lambda value: visible(str(value)),
+                trim_blocks=True,
+            )
+            text = pages.get_template("report.html").render(document, report=self, rows=_rows)
+        replace_file(path, text.encode())
+
+    def _document(self) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "compared_with": self.subject,
+            "answers": [each._asdict() for each in self.answers],
+            "warnings": self.warnings,
             "provenance": self.provenance,
             "not_checked": list(self.not_checked),
+            "where_to_send": WHERE_TO_SEND,
             "totals": self.totals(),
+            "worlds": {name: files_digest(files) for name, files in sorted(self.worlds.items())},
             "scripts": [_script_json(each) for each in self.comparisons],
         }
-        return json.dumps(document, indent=2) + "\n"
 
-    def to_html(self) -> str:
-        title = f"The Empire port, compared with {_text(self.subject)}"
-        warning = '<p class="warning">This is no evidence about the original.</p>'
-        parts = [
-            '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width">',
-            f"<title>{title}</title><style>{_STYLE}</style></head><body><h1>{title}</h1>",
-            warning if self.provenance.get("stand_in") else "",
-            f"<p>{_text(self.summary())}</p>",
-            f"<h2>What was run</h2><table>{''.join(_fact_rows(self.provenance))}</table>",
-            f"<h2>What was not checked</h2>{_list(self.not_checked)}",
-            "<h2>Scripts</h2><table><tr><th>Script<th>Verdict<th>Equal steps<th>Bytes<th>Remarks</tr>",
-            *(_script_row(number, each) for number, each in enumerate(self.comparisons)),
-            "</table>",
-            *(_section(n, each, each.mismatch) for n, each in enumerate(self.comparisons) if each.mismatch),
-            "</body></html>\n",
-        ]
-        return "\n".join(parts)
+
+def describe_port(note: str | None) -> dict[str, Any]:
+    sources = hashlib.sha256()
+    for package in (empire_formats, empire_port):
+        for path in sorted(Path(package.__path__[0]).rglob("*")):
+            if path.suffix in (".py", ".toml"):
+                sources.update(path.read_bytes())
+    facts = {
+        "made_by": f"empire compare {version('amiga-empire')}",
+        "commit": _commit() or "unknown: this copy is not a git checkout",
+        "port_sha256": sources.hexdigest(),
+        "date": f"{datetime.now(UTC):%Y-%m-%d}",
+    }
+    return facts | ({"note": note} if note else {})
+
+
+def _commit() -> str | None:
+    checkout = Path(empire_port.__path__[0]).parents[1]
+    if not (checkout / ".git").exists():
+        return None
+    command = ["git", "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=, with changes"]
+    try:
+        return subprocess.run(
+            command, cwd=checkout, capture_output=True, text=True, check=True
+        ).stdout.strip()
+    except (OSError, subprocess.SubprocessError):
+        return None
+
+
+def _inputs_digest(script: Recording) -> str:
+    bare = script.with_results(
+        [Results()] * len(script.steps), provenance=None, serial=False, own_wording=False
+    )
+    return files_digest({"script": bare.to_text().encode()})
 
 
 def _script_json(comparison: Comparison) -> dict[str, Any]:
-    mismatch = comparison.mismatch
+    mismatch, script = comparison.mismatch, comparison.recording
     return {
-        "script": str(comparison.recording.path),
-        "world": comparison.recording.world,
+        "script": script.path.name
+        if script.path.anchor or ".." in script.path.parts
+        else script.path.as_posix(),
+        "digest": _inputs_digest(script),
+        "world": script.world,
         "verdict": comparison.verdict,
         "reason": comparison.reason or None,
-        "first_attempt": comparison.first_attempt,
+        "first_attempt": None,  # part of format 1; no script needs a second attempt now
         "steps": comparison.steps,
         "line_bytes": comparison.line_bytes,
         "folders": comparison.folders,
         "unset_bytes": [asdict(each) for each in comparison.unset],
+        "known": [each._asdict() for each in comparison.known.values()],
         "difference": mismatch and _mismatch_json(mismatch, comparison.lead_up),
     }
 
@@ -112,50 +166,10 @@ def _mismatch_json(mismatch: Mismatch, lead_up: str) -> dict[str, Any]:
     }
 
 
-def _text(value: object) -> str:
-    return escape(visible(str(value)))
-
-
-def _list(items: Iterable[str]) -> str:
-    return f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in items)}</ul>"
-
-
-def _fact_rows(facts: dict[str, Any]) -> Iterable[str]:
-    for name, value in facts.items():
-        label = name.replace("_sha256", ", SHA-256").replace("_", " ")
-        if isinstance(value, dict):
-            yield from _fact_rows({f"{key}_sha256": each for key, each in value.items()})
-        else:
-            yield f"<tr><th>{_text(label)}<td><code>{_text(value)}</code></tr>"
-
-
-def _script_row(number: int, comparison: Comparison) -> str:
-    name, verdict = _text(comparison.recording.path), comparison.verdict
-    if comparison.mismatch:
-        name = f'<a href="#script-{number}">{name}</a>'
-    remarks = _text("; ".join(filter(None, (comparison.reason, comparison.first_attempt))))
-    if comparison.unset:
-        total = sum(each.count for each in comparison.unset)
-        places = _list(f"{each.file}, {each.count:,}: {each.kind}" for each in comparison.unset)
-        remarks += f"<details><summary>{total:,} bytes never set, and not counted</summary>{places}</details>"
-    counts = f'<td class="number">{comparison.steps:,}<td class="number">{comparison.line_bytes:,}'
-    return f'<tr><td>{name}<td class="{verdict}">{verdict}{counts}<td>{remarks}</tr>'
-
-
-def _section(number: int, comparison: Comparison, mismatch: Mismatch) -> str:
-    earlier, newline, prompt = comparison.lead_up.rpartition("\r\n")
-    rows = [("earlier", *row[1:]) for row in aligned_rows(earlier, earlier) if newline]
-    for equal, *pair in aligned_rows(prompt + (mismatch.expected or ""), prompt + (mismatch.actual or "")):
-        rows.append(("equal" if equal else "changed", pair[0], pair[1]))
-    step = mismatch.step
-    return "\n".join(
-        [
-            f'<h2 id="script-{number}">{_text(comparison.recording.path)}</h2>',
-            f"<p>Step {step.number} (line {step.line}): {_text(step.describe())}.",
-            "What is “expected” is the Amiga's.</p>",
-            _list(line for finding in mismatch.findings for line in finding.split("\n")),
-            '<table class="transcripts"><tr><th>Amiga<th>Port</tr>',
-            *(f'<tr class="{kind}"><td>{_text(a or "")}<td>{_text(b or "")}</tr>' for kind, a, b in rows),
-            "</table>",
-        ]
-    )
+def _rows(difference: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """The two transcripts side by side: each row's kind, the Amiga's line and the port's."""
+    earlier, newline, prompt = difference["before"].rpartition("\r\n")
+    if newline:
+        yield from (("earlier", line or "", line or "") for _, line, _ in aligned_rows(earlier, earlier))
+    for equal, theirs, ours in aligned_rows(prompt + difference["amiga"], prompt + difference["port"]):
+        yield "equal" if equal else "changed", theirs or "", ours or ""

@@ -1,16 +1,18 @@
-"""A script as one serial line sees it: what it can carry, the keys to type, and the port's side of it."""
+"""A script as serial lines see it: what they can carry, the keys to type, and the port's side of it."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from empire_emu.file_changes import Files
 from empire_emu.port_run import Outcome, PortRun
 from empire_emu.recording import Action, Recording, Step
 from empire_port.discipline import OriginalDiscipline
-from empire_port.events import Line
 from empire_port.text import Wording
 
 _LONGEST_LINE = 498
-_END_OF_FILE = b"\x04"
+_UNTYPABLE = re.compile(r"[^ -~]")
+_LAST_KEYS = {Action.SEND: b"\r", Action.EOF: b"\x04"}
 
 
 @dataclass(frozen=True)
@@ -21,62 +23,37 @@ class Exchange:
     outcome: Outcome
 
 
-class NotCarried(Exception):
-    """One serial line cannot carry this script. The message says why."""
-
-    def __init__(self, step: Step, reason: str) -> None:
-        super().__init__(f"step {step.number} {reason}")
-
-
-def two_clients(step: Step) -> NotCarried:
-    return NotCarried(step, "needs two clients at once")
-
-
-def check_carried(recording: Recording) -> None:
-    """Raise NotCarried for whatever shows without playing the script."""
-    last: Step | None = None
-    for step in recording.steps:
-        if step.action is Action.WAIT:
-            continue
-        if last and (
-            last.results.ended is False if step.action is Action.CONNECT else step.client != last.client
-        ):
-            raise two_clients(step)
-        if step.action is Action.HANGUP:
-            raise NotCarried(step, "is a hang-up")
-        if step.action is Action.INTERRUPT:
-            raise NotCarried(step, "is a ^C at a prompt, which on a serial line only clears the line")
-        if not (step.text.isascii() and step.text.isprintable()):
-            raise NotCarried(step, "has characters that the serial client would drop or change")
+def obstacles(script: Recording, *, can_mend_lines: bool) -> Iterator[str]:
+    """Why the serial client cannot be given this script."""
+    for step in script.steps:
         if len(step.text) > _LONGEST_LINE:
-            raise NotCarried(step, "is longer than one line of the serial client's")
-        last = step
+            yield f"step {step.number} is longer than one line of the serial client's"
+        elif typable(step.text) != step.text and not (can_mend_lines and step.action is Action.SEND):
+            yield f"step {step.number} has characters that the serial client would drop or change"
+
+
+def typable(text: str) -> str:
+    return _UNTYPABLE.sub(" ", text)
 
 
 def keys_for(step: Step) -> bytes:
-    if step.action is Action.SEND:
-        return step.text.encode("ascii") + b"\r"
-    return _END_OF_FILE if step.action is Action.EOF else b""
+    return typable(step.text).encode() + _LAST_KEYS.get(step.action, b"")
 
 
 class SerialPortRun:
-    """The port, behind the original's line discipline."""
+    """The port, with each client behind the original's line discipline."""
 
     def __init__(self, recording: Recording, world: Files, wording: Wording) -> None:
         self.port = PortRun(replace(recording, serial=True), world, wording)
-        self._discipline = OriginalDiscipline(keep_controls=True)
-        self._hidden = False
+        self._disciplines: dict[int, OriginalDiscipline] = {}
+        self._hidden: dict[int, bool] = {}
 
     def play(self, step: Step) -> Exchange:
-        echo = b""
-        if step.action is Action.CONNECT:
-            self._discipline = OriginalDiscipline(keep_controls=True)
-        elif step.action is not Action.WAIT:
-            self._discipline.type(keys_for(step))
-            echo, event = self._discipline.read(hidden=self._hidden)
-            if isinstance(event, Line):
-                step = replace(step, text=event.text)
         outcome = self.port.play(step)
-        if step.action is not Action.WAIT:
-            self._hidden = outcome.hidden
-        return Exchange(echo + self._discipline.render(outcome.text), outcome)
+        if step.action is Action.WAIT:
+            return Exchange(b"", outcome)
+        discipline = self._disciplines.setdefault(step.client, OriginalDiscipline(keep_controls=True))
+        discipline.type(keys_for(step))
+        echo, _ = discipline.read(hidden=self._hidden.get(step.client, False))
+        self._hidden[step.client] = outcome.hidden
+        return Exchange(echo + discipline.render(outcome.text), outcome)

@@ -7,14 +7,11 @@ import zipfile
 
 import pytest
 
-from empire_emu import amiga_run
-from empire_emu.amiga_run import AmigaRun
-from empire_emu.guest import GuestHung
-from empire_emu.port_run import Outcome
+from empire_emu.cable import cable_obstacles
 from empire_emu.programs import find_programs
 from empire_emu.recording_reader import read_recording
-from empire_emu.serial_script import Exchange, NotCarried, check_carried
 from empire_formats.errors import EmpireError
+from empire_formats.original_copy import read_original
 from support import stand_in
 from support.scripts import WORLDS, visit, write_script
 
@@ -38,29 +35,66 @@ def compare(empire, tmp_path):
         ([*visit(2, 8), {"c": 1, "send": "a"}], "step 3 needs two clients at once"),
         ([{"c": 1, "send": "a", "rng": 7}, *visit(2, 8)], "step 3 needs two clients at once"),
         ([{"c": 1, "hangup": True}], "step 2 is a hang-up"),
-        ([{"c": 1, "interrupt": True}], "step 2 is a .C"),
+        ([{"c": 1, "interrupt": True}], "step 2 is a ^C"),
         ([{"c": 1, "send": "a\tb"}], "step 2 has characters"),
         ([{"c": 1, "send": "Åland"}], "step 2 has characters"),
         ([{"c": 1, "send": "a" * 499}], "step 2 is longer"),
     ],
 )
 def test_what_one_line_cannot_carry_has_a_reason(tmp_path, steps, reason):
-    with pytest.raises(NotCarried, match=reason):
-        check_carried(read_recording(write_script(tmp_path / "a.jsonl", visit(1, 7) + steps)))
+    script = read_recording(write_script(tmp_path / "a.jsonl", visit(1, 7) + steps))
+    assert next(cable_obstacles(script)).startswith(reason)
 
 
 def test_programs_are_found_in_an_archive_and_on_a_disk_in_any_case(tmp_path, amiga):
     with zipfile.ZipFile(tmp_path / "empire.zip", "w") as archive:
-        for name in ("c/EMPSERV", "c/seremp", "libs/empire.library"):
+        for name in ("c/EMPSERV", "c/seremp", "empcre", "libs/empire.library"):
             archive.write(stand_in.PROGRAM, f"Empire/{name}")
-        archive.write(amiga / "Doc/cues-0007", "Empire/doc/cues-0007")
+        for page in (amiga / "Doc").iterdir():
+            archive.write(page, f"Empire/doc/{page.name}")
     xdftool = [sys.executable, "-m", "amitools.tools.xdftool"]
     subprocess.run([*xdftool, tmp_path / "empire.adf", "format", "Empire", "+", "write", amiga], check=True)
     for copy in ("empire.zip", "empire.adf"):
         assert find_programs(tmp_path / copy) == find_programs(amiga)
 
 
-def test_two_releases_in_one_copy_are_refused(amiga):
+@pytest.fixture
+def aminet(tmp_path):
+    with zipfile.ZipFile(tmp_path / "Empire.zip", "w") as archive:
+        for release in ("1.33w", "2.0", "2.2w"):
+            for name in ("Game/EmpServ", "Game/SEREmp", "Libs/Empire.library"):
+                archive.writestr(
+                    f"Empire/{release}/{name}",
+                    stand_in.PROGRAM.read_bytes() + b"\0of %b\0" % release.encode(),
+                )
+            archive.writestr(f"Empire/{release}/Help/only-{release}", "A page.")
+    return tmp_path / "Empire.zip"
+
+
+@pytest.mark.parametrize(("chosen", "release"), [("", "2.0"), ("2.2W", "2.2w")])
+def test_programs_wording_and_help_come_from_one_release(aminet, chosen, release):
+    programs, copy = find_programs(aminet / chosen), read_original(aminet / chosen)
+    assert (programs.release, list(programs.pages)) == (release, [("Help", f"only-{release}")])
+    assert all(content.endswith(f"of {release}\0".encode()) for content in programs.executables.values())
+    assert list(copy.help) == [f"only-{release}"]
+    assert [each for each in copy.strings if each.startswith("of ")] == [f"of {release}"]
+
+
+def test_a_release_that_is_not_there_is_named(empire, compare, aminet):
+    for run in (
+        compare("--amiga", aminet, "--release", "2.3w"),
+        empire("replay", "amiga-2.0/deity", "--release", "2.3w", "--original", aminet),
+    ):
+        assert run.status == 2 and "has no release 2.3w; it has 1.33w, 2.0, 2.2w" in run.err
+
+
+@needs_emulator
+def test_with_another_release_differences_are_expected(compare, aminet):
+    run = compare("--amiga", aminet, "--release", "2.2w")
+    assert run.out.splitlines()[1] == "The port is of release 2.0, not 2.2w: differences are expected."
+
+
+def test_two_versions_in_one_release_are_refused(amiga):
     (amiga / "Doc/EmpServ").write_bytes(stand_in.PROGRAM.read_bytes() + bytes(4))
     with pytest.raises(EmpireError, match="more than one version of EmpServ"):
         find_programs(amiga)
@@ -112,12 +146,3 @@ def test_flags_that_cannot_work_are_refused_at_once(compare, amiga, tmp_path):
     ]:
         run = compare(*flags)
         assert run.status == 2 and cause in run.err
-
-
-@pytest.mark.parametrize(("second_banner", "counts"), [(b"hello", True), (b"hullo", False)])
-def test_a_second_attempt_counts_only_if_it_repeats_the_first(monkeypatch, second_banner, counts):
-    first = AmigaRun([Exchange(b"hello", Outcome())], failure=GuestHung("hung"))
-    second = AmigaRun([Exchange(second_banner, Outcome()), Exchange(b"more", Outcome())])
-    attempts = iter([first, second])
-    monkeypatch.setattr(amiga_run, "_attempt", lambda *_: next(attempts))
-    assert amiga_run.play_on_amiga(*[None] * 5) is (second if counts else first)

@@ -31,5 +31,5 @@ def test_our_scripts_give_the_digests_that_we_keep(empire, tmp_path):
         assert read_lines(tmp_path / "again" / path.name)[1:] == read_lines(path)[1:]
 
 
-def test_every_shared_recording_that_a_line_can_carry(empire, tmp_path, shared):
-    assert compared(empire, tmp_path, shared / "recordings", shared / "worlds")["same"] >= 31
+def test_every_shared_recording(empire, tmp_path, shared):
+    assert compared(empire, tmp_path, shared / "recordings", shared / "worlds")["same"] == 173

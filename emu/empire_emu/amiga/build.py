@@ -8,7 +8,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 HARNESS = HERE / "harness.hunk"
-HARNESS_SOURCES = (HERE / "hooks.s", HERE / "harness.c")
+HARNESS_SOURCES = tuple(HERE / name for name in ("hooks.s", "harness.c", "device.c", "folder.c"))
 
 COMPILER = "m68k-linux-gnu-gcc"
 COMPILER_VERSION = "12.2.0"  # Debian 12's, which built the binaries that we keep

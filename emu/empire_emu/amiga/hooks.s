@@ -1,4 +1,4 @@
-| The places where the system, or the client, calls the harness.
+| The places where the system calls the harness.
 
         .macro  public name
         .globl  \name
@@ -31,7 +31,7 @@
 
 | dos.library's DateStamp, which fills in the three longs at d1 and returns their address.
         public  date_stamp_hook
-        lea     order(%pc),%a0
+        lea     now(%pc),%a0
         move.l  %d1,%a1
         move.l  (%a0)+,(%a1)+
         move.l  (%a0)+,(%a1)+
@@ -49,13 +49,22 @@
         rts
 1:      go_on_to real_alloc_mem
 
-| The client's own switches for echo: notes which was called last.
-        public  echo_off_hook
-        lea     hidden(%pc),%a0
-        move.b  #1,(%a0)
-        go_on_to real_echo_off
+| dos.library's IsInteractive: a file of answers can pass for a console.
+        public  is_interactive_hook
+        moveq   #-1,%d0
+        cmp.l   pretend_console(%pc),%d1
+        bne.s   1f
+        tst.l   %d1
+        beq.s   1f
+        rts
+1:      go_on_to real_is_interactive
 
-        public  echo_on_hook
-        lea     hidden(%pc),%a0
-        clr.b   (%a0)
-        go_on_to real_echo_on
+| exec.library's Alert has its number in d7. A task's trap code finds the exception's on the stack.
+        public  alert_hook
+        move.l  %d7,-(%sp)
+        pea     'A'
+        bsr     give_up
+
+        public  trap_hook
+        pea     'T'
+        bsr     give_up

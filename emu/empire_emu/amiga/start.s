@@ -9,13 +9,13 @@ entry:
 
         .globl  call_library
 call_library:
-        movem.l %d2-%d3/%a2-%a3/%a6,-(%sp)
-        movem.l 24(%sp),%a0-%a2         | the library, the offset, the registers
+        movem.l %d2-%d4/%a2-%a3/%a6,-(%sp)
+        movem.l 28(%sp),%a0-%a2         | the library, the offset, the registers
         move.l  %a0,%a6
         lea     (%a0,%a1.l),%a3
-        movem.l (%a2),%d0-%d3/%a0-%a2
+        movem.l (%a2),%d0-%d4/%a0-%a2
         jsr     (%a3)
-        movem.l (%sp)+,%d2-%d3/%a2-%a3/%a6
+        movem.l (%sp)+,%d2-%d4/%a2-%a3/%a6
         rts
 
 | The compiler clears and copies structures with these two.
