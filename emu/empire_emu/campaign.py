@@ -248,7 +248,7 @@ def _collect(
 
 
 def _announce(place: str, result: Comparison) -> None:
-    detail = result.reason or f"{result.steps} steps, {result.line_bytes:,} bytes"
+    detail = result.reason or f"{result.steps} step{'s' * (result.steps != 1)}, {result.line_bytes:,} bytes"
     print(f"{place} {result.recording.path}: {result.verdict} ({detail})", flush=True)
     if result.mismatch:
         print(result.mismatch.describe(result.recording.path, expected_from="Amiga"), flush=True)

@@ -73,7 +73,7 @@ def compare_creation(
 ) -> Comparison:
     result = Comparison(creation.script)
     step, theirs = result.recording.steps[0], transcript.console
-    ours, files = _on_port(creation, wording)
+    ours, files = create_on_port(creation, wording)
     if breakdown := transcript.breakdown:
         return result.break_down(
             step, replace(breakdown, data=theirs.encode("latin-1")), ours.encode("latin-1"), []
@@ -88,7 +88,7 @@ def compare_creation(
     return result
 
 
-def _on_port(creation: Creation, wording: Wording) -> tuple[str, Files]:
+def create_on_port(creation: Creation, wording: Wording) -> tuple[str, Files]:
     lines, shown, files = iter(creation.lines), list[str](), None
     console = Console(lambda _: next(lines, None), shown.append, wording, interactive=creation.typed)
     with suppress(BadAnswer, GaveUp):

@@ -17,7 +17,8 @@ from empire_formats.enums import Item
 from empire_formats.records import Loan, Sector
 
 _PADDED_DAY = r"(?<=[A-Z][a-z]{2} [A-Z][a-z]{2} )[ 0]?(?=\d \d\d:\d\d:\d\d )"
-_SHORT_CONDITION = re.compile(r"[?/&][a-z]*[<>=#]?\s*\Z")
+# The first or second argument ends the line where a value is due.
+_SHORT_CONDITION = re.compile(r"\A\s*[a-z]+(\s+\S+)?\s+\S*(/|[?&](\w+[<>=#])?)\Z")
 _DISASTER = re.compile(rb"(?i)plague|hurricane")
 _ROW = re.compile(rb"-?\d+(?=,-?\d)")
 _TEXT = re.compile(rb"[ -~]{12,}")
