@@ -9,7 +9,8 @@ lists the figures that are round ones; `foreign` is true of land that is known t
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple, cast
 from weakref import WeakSet
 
 from empire_bridge.store import LiveGame, NoteKind
@@ -28,17 +29,52 @@ from empire_port.sightings import (
     Sighting,
     Vantage,
     WorldReport,
+    merged,
 )
 
 Facts = dict[str, Any]
 
+
+class _Entry(NamedTuple):
+    """The facts of a sector as they are kept, but for `seen`."""
+
+    sector: SeenSector
+    surveyed: int | None = None
+    rough: tuple[str, ...] = ()
+    foreign: bool | None = None
+
+    @classmethod
+    def of(cls, row: int, column: int, facts: Facts) -> "_Entry":
+        fields = {name: value for name, value in facts.items() if name not in _NOT_IN_A_SIGHTING}
+        rough = tuple(facts.get("rough", ()))
+        return cls(SeenSector(row, column, **fields), facts.get("surveyed"), rough, facts.get("foreign"))
+
+    def facts(self) -> Facts:
+        facts = _given(self.sector) | _given(self)
+        del facts["row"], facts["column"], facts["sector"], facts["rough"]
+        return facts | {"rough": list(self.rough)} if self.rough else facts
+
+
+class _Row(NamedTuple):
+    """Both are by column. They are stored apart, since a map mostly changes nothing but the times."""
+
+    entries: dict[int, _Entry]
+    seen: dict[int, int]
+
+
 # Each kind has a set of notes for each country.
-_SECTORS = NoteKind("atlas sectors", dict[int, Facts])  # by row, and then by column
+_SECTORS = NoteKind("atlas sectors", dict[int, _Entry], is_simple=True)  # by row
+_TIMES = NoteKind("atlas times", dict[int, int], is_simple=True)  # by row
 _SHIPS = NoteKind("atlas ships", Facts)  # by number or, for a contact that has none, by place
 _REPORTS = NoteKind("atlas reports", Facts)  # by the name of the report
 
+_THRESHOLDS = SeenSector._fields.index("civilians_threshold")  # which come last, and a census lacks
+_NO_THRESHOLDS = SeenSector(0, 0)[_THRESHOLDS:]
+_NOT_IN_A_SIGHTING = frozenset({"seen", *_Entry._fields})
 _NOT_FIGURES = frozenset({"row", "column", "ours", "owner", "designation", "number", "kind", "name"})
 _OUTLASTS_A_CONQUEST = ("designation", "iron", "gold", "kind", "name", "number", "row", "column")
+
+_new_entry = partial(tuple.__new__, _Entry)  # as _Entry._make, but sooner
 
 
 class Changes:
@@ -54,12 +90,13 @@ class Atlas:
         self.country = country
         self.watchers: WeakSet[Changes] = WeakSet()
         self._notes = notes
-        self._rows: dict[int, dict[int, Facts]] = {}  # each is read when it is first wanted
+        self._rows: dict[int, _Row] = {}  # each is read when it is first wanted
         self._ships = dict(notes.items(_SHIPS.of(country)))
         self._reports = dict(notes.items(_REPORTS.of(country)))
-        # A player often asks for the same again. What has been filed in this minute need not be merged twice.
         self._minute = 0
-        self._filed: dict[int, dict[int | str, SeenSector | SeenRow]] = {}
+        self._drawn: dict[int, SeenRow] = {}  # in this minute, so that the same map is not merged twice
+        self._altered: set[int] = set()  # rows whose entries are yet to be stored
+        self._dated: dict[int, list[int]] = {}  # by row, the columns that have changed in any way
 
     @property
     def vantage(self) -> Vantage | None:
@@ -79,9 +116,9 @@ class Atlas:
         """All that are known, or those at the places of some `Changes`."""
         if vantage := self.vantage:
             if places is None:
-                places = ((row, column) for row in range(vantage.rows) for column in list(self._row(row)))
+                places = ((row, each) for row in range(vantage.rows) for each in list(self._row(row).entries))
             for place in places:
-                if facts := self._row(place[0]).get(place[1]):
+                if facts := self._facts(*place):
                     row, column = vantage.relative(*place)
                     yield {**facts, "row": row, "column": column}
 
@@ -99,49 +136,91 @@ class Atlas:
     def file(self, sightings: Iterable[Sighting], now: int) -> None:
         """Merge what was seen, and store what that has changed."""
         if (minute := now - now % 60) != self._minute:
-            self._minute, self._filed = minute, {}
-        changes, reports = Changes(), dict(self._reports)
-        for seen in sightings:
-            if type(seen) is SeenSector:
-                filed = self._filed.setdefault(seen.row, {})
-                if filed.get(seen.column) != seen:
-                    if self._file_sector(seen.row, seen.column, _given(seen), changes):
-                        filed.pop("drawn", None)
-                    filed[seen.column] = seen
-            elif type(seen) is SeenRow:
-                self._file_row(seen, changes)
-            elif type(seen) is SeenShip:
-                self._file_ship(seen, changes)
-            else:
-                self._file_report(seen)
-        self._store(changes, reports)
+            self._minute, self._drawn = minute, {}
+        ships: set[str] = set()
+        reports = dict(self._reports)
+        for kind, run in groupby(sightings, type):
+            if kind is SeenSector:
+                self._file_sectors(cast(Iterator[SeenSector], run))
+                continue
+            for seen in run:
+                if type(seen) is SeenRow:
+                    if self._drawn.get(seen.row) != seen:
+                        self._file_drawn(seen)
+                elif type(seen) is SeenShip:
+                    ships |= self._file_ship(seen)
+                else:
+                    self._file_report(seen)
+        self._store(ships, reports)
 
-    def _row(self, row: int) -> dict[int, Facts]:
+    def _row(self, row: int) -> _Row:
         if row not in self._rows:
-            self._rows[row] = self._notes.get(_SECTORS.of(self.country), str(row), {})
+            notes, country, key = self._notes, self.country, str(row)
+            entries = notes.get(_SECTORS.of(country), key, {})
+            times = notes.get(_TIMES.of(country), key, {}) if entries else {}
+            self._rows[row] = _Row(entries, times)
         return self._rows[row]
 
-    def _file_row(self, seen: SeenRow, changes: Changes) -> None:
-        filed = self._filed.setdefault(seen.row, {})
-        if filed.get("drawn") == seen or not (vantage := self.vantage):
-            return
-        known = self._row(seen.row)
-        for across, letter in enumerate(seen.letters, seen.column):
-            column = across % vantage.columns
-            if letter == UNSEEN or letter.isupper():
-                continue
-            given: Facts = {"ours": False, "foreign": True} if letter == FOREIGN else {"designation": letter}
-            if seen.ours and letter != FOREIGN:
-                given["ours"] = True
-            elif letter != FOREIGN and known.get(column, {}).get("designation") != letter:
-                known.pop(column, None)  # it has become something else, so nothing is sure of it now
-            if self._file_sector(seen.row, column, given, changes):
-                filed.pop(column, None)
-        filed["drawn"] = seen
+    def _facts(self, row: int, column: int) -> Facts:
+        entries, times = self._row(row)
+        # Salvage may have saved the one note without the other.
+        return {**entries[column].facts(), "seen": times.get(column, 0)} if column in entries else {}
 
-    def _file_sector(self, row: int, column: int, given: Facts, changes: Changes) -> bool:
+    def _keep(self, row: int, entries: dict[int, _Entry]) -> None:
         known = self._row(row)
-        before = known.get(column, {})
+        if not entries.items() <= known.entries.items():
+            known.entries.update(entries)
+            self._altered.add(row)
+            self._drawn.pop(row, None)
+            self._date(row, list(entries))
+
+    def _date(self, row: int, columns: list[int]) -> None:
+        self._row(row).seen.update(dict.fromkeys(columns, self._minute))
+        self._dated.setdefault(row, []).extend(columns)
+
+    def _file_sectors(self, sightings: Iterable[SeenSector]) -> None:
+        """A line of a census or a dump, which alone says all this, replaces all but thresholds."""
+        minute = self._minute
+        for (row, is_listed), run in groupby(sightings, _row_and_whether_listed):
+            if not is_listed:
+                for seen in run:
+                    self._file_sector(row, seen.column, _given(seen))
+                continue
+            known, listed = self._row(row).entries, {}
+            for seen in run:
+                before = known.get(seen.column)
+                if before and (old := before.sector).owner == seen.owner:
+                    if before.surveyed == minute and old == seen:
+                        continue
+                    seen = seen if old[_THRESHOLDS:] == _NO_THRESHOLDS else merged(old, seen)
+                listed[seen.column] = _new_entry((seen, minute, (), not seen.ours and seen.owner != 0))
+            self._keep(row, listed)
+
+    def _file_drawn(self, seen: SeenRow) -> None:
+        if not (vantage := self.vantage):
+            return
+        row, ours, width = seen.row, seen.ours, vantage.columns
+        known, unaltered = self._row(row).entries, []
+        for across, letter in enumerate(seen.letters, seen.column):
+            before = known.get(column := across % width)
+            if before and before.sector.designation == letter and not ours:
+                unaltered.append(column)
+            elif letter == FOREIGN:
+                if before and before.foreign and before.sector.designation != "-":
+                    unaltered.append(column)
+                else:
+                    self._file_sector(row, column, {"ours": False, "foreign": True})
+            elif letter == UNSEEN or letter.isupper():
+                continue
+            elif ours:
+                self._file_sector(row, column, {"ours": True, "designation": letter})
+            else:  # it has become something else, so nothing more is sure of it now
+                self._keep(row, {column: _Entry(SeenSector(row, column, designation=letter))})
+        self._date(row, unaltered)
+        self._drawn[row] = seen
+
+    def _file_sector(self, row: int, column: int, given: Facts) -> None:
+        before = self._facts(row, column)
         given.pop("row", None)
         given.pop("column", None)
         if given.get("ours") or given.get("owner") == 0:
@@ -151,19 +230,17 @@ class Atlas:
         after = _merged(before, given, self._minute)
         if given.get("foreign") and "designation" not in given and before.get("designation") == "-":
             del after["designation"]  # somebody has settled the wilderness
-        if after == before:
-            return False
-        known[column] = after
-        changes.sectors.add((row, column))
-        return True
+        if after != before:
+            self._keep(row, {column: _Entry.of(row, column, after)})
+            self._date(row, [column])
 
-    def _file_ship(self, seen: SeenShip, changes: Changes) -> None:
+    def _file_ship(self, seen: SeenShip) -> set[str]:
+        """Gives its key, if anything has changed."""
         key = f"at {seen.row},{seen.column}" if seen.number is None else str(seen.number)
         before = self._ships.pop(key, {})
         if not seen.sunk:
             self._ships[key] = _merged(before, _given(seen), self._minute)
-        if self._ships.get(key, {}) != before:
-            changes.ships.add(key)
+        return {key} if self._ships.get(key, {}) != before else set()
 
     def _file_report(self, seen: Sighting) -> None:
         match seen:
@@ -188,12 +265,14 @@ class Atlas:
     def _add(self, report: str, facts: Facts) -> None:
         self._reports[report] = self.report(report) | facts
 
-    def _store(self, changes: Changes, reports_before: dict[str, Facts]) -> None:
-        notes, country = self._notes, self.country
-        if changes.sectors:
-            rows = {row for row, _ in changes.sectors}
-            notes.update(_SECTORS.of(country), {str(row): self._rows[row] for row in rows})
-        for key in changes.ships:
+    def _store(self, ships: set[str], reports_before: dict[str, Facts]) -> None:
+        notes, country, rows = self._notes, self.country, self._rows
+        altered, dated, self._altered, self._dated = self._altered, self._dated, set(), {}
+        if altered:
+            notes.update(_SECTORS.of(country), {str(row): rows[row].entries for row in altered})
+        if dated:
+            notes.update(_TIMES.of(country), {str(row): rows[row].seen for row in dated})
+        for key in ships:
             if key in self._ships:
                 notes.put(_SHIPS.of(country), key, self._ships[key])
             else:
@@ -203,8 +282,12 @@ class Atlas:
         }:
             notes.update(_REPORTS.of(country), reports)
         for watcher in self.watchers:
-            watcher.sectors |= changes.sectors
-            watcher.ships |= changes.ships
+            watcher.sectors.update((row, column) for row in dated for column in dated[row])
+            watcher.ships |= ships
+
+
+def _row_and_whether_listed(seen: SeenSector) -> tuple[int, bool]:
+    return seen.row, seen.defended is not None and seen.production is not None and seen.owner is not None
 
 
 def _given(seen: Any) -> Facts:

@@ -27,19 +27,24 @@ class NoteKind(Generic[Value]):
 
     name: str
     type: type[Value]
+    is_simple: bool = False  # it holds no float and no player's text, so a much quicker encoder will do
 
     def of(self, owner: object) -> "NoteKind[Value]":
         """A separate set of such notes, for one country or one file of orders: `reports/3`."""
-        return NoteKind(f"{self.name}/{owner}", self.type)
+        return NoteKind(f"{self.name}/{owner}", self.type, self.is_simple)
 
     def decode(self, text: str) -> Value:
         import msgspec  # not needed before the first prompt
 
+        if self.is_simple:
+            return msgspec.json.decode(text, type=self.type)
         return msgspec.convert(json.loads(text), self.type, str_keys=True)
 
     def encode(self, value: Value) -> str:
         import msgspec
 
+        if self.is_simple:
+            return msgspec.json.encode(value).decode()
         return json.dumps(msgspec.to_builtins(value))
 
 
