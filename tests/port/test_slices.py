@@ -32,6 +32,10 @@ SCANS = [
     "radar 3",
     "lookout 3",
     "trade",
+    "fleetadd a *",
+    "headlines 30",
+    "newspaper 30",
+    "news 30",
 ]
 SCANNER = 99
 
@@ -65,7 +69,7 @@ def overdue_table(rules="amiga-2.0", seed=1):
 def test_with_nobody_in_between_the_slices_equal_one_whole_step(rules):
     whole_table, sliced_table = overdue_table(rules), overdue_table(rules)
     whole, sliced = scanner(whole_table, sliced=False), scanner(sliced_table)
-    for line in SCANS:
+    for line in [*SCANS, "lookout ~"] if rules == "langston" else SCANS:
         if line.split()[0] not in whole_table.engine.rules.commands:
             continue
         expected, replies = whole(Line(line)), finish(sliced, sliced(Line(line)))

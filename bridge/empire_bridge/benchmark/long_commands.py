@@ -33,7 +33,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         clients = [stack.enter_context(servers.our_client(address, number)) for number in range(3)]
         thread = stack.enter_context(ThreadPoolExecutor(1))
         for work, (line, country) in zip(works, lines, strict=True):
-            command, waits = thread.submit(clients[country].time, line), []
+            command = thread.submit(clients[country].time, line)
+            waits: list[float] = []
             while not (command.done() and waits):
                 waits.append(clients[_BYSTANDER].time(""))
                 time.sleep(_PAUSE_SECONDS)

@@ -87,7 +87,10 @@ class TurnTaking:
     def _next_runs_alone(self) -> bool:
         visit = self._queue[0]
         event = visit.inputs[0]
-        return isinstance(event, Claim) or (visit.seat is not None and visit.seat.runs_alone(event))
+        # A slice shares no batch, or the others' replies would wait for it.
+        return isinstance(event, Claim | Continue) or (
+            visit.seat is not None and visit.seat.runs_alone(event)
+        )
 
     def _next_turn(self) -> tuple[Visit, VisitInput]:
         visit = self._queue.popleft()
@@ -121,7 +124,9 @@ class TurnTaking:
         else:
             for (visit, event), (answer, cost) in zip(taken, results, strict=True):
                 self._host.deliver(visit, event, answer)
-                if cost > _BATCH_SECONDS and not (answer.is_busy or isinstance(event, Continue)):
+                if answer.is_busy:
+                    self._loop.call_later(0, self.advance, visit)  # behind the lines that came meanwhile
+                elif cost > _BATCH_SECONDS and not isinstance(event, Continue):
                     self._loop.call_later(cost, self.advance, visit)
                 else:
                     self.advance(visit)

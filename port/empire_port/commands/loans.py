@@ -15,6 +15,7 @@ from empire_port.state import post, seen
 from empire_port.state.places import Position
 from empire_port.state.player import Cancelled, Player
 from empire_port.state.replacing import replaceable
+from empire_port.state.slices import Sliced
 
 _MOST_RATE = _MOST_DAYS = 127
 
@@ -116,7 +117,7 @@ async def repay(player: Player) -> None:
             post.notify(player, lender, f"{name} paid ${noted} on loan #{number}")
 
 
-def ledger(player: Player) -> None:
+async def ledger(player: Player) -> None:
     _require_loans(player)
     if not player.line.at_end:
         number = parse.quantity(player, player.world.next_loan - 1)
@@ -124,7 +125,8 @@ def ledger(player: Player) -> None:
             player.say("loans.no_entry", loan=number)
         return
     player.write(f"        ... {player.country.name} Ledger ...\n")
-    if not sum(_show_entry(player, number) for number in range(player.world.next_loan)):
+    loans = Sliced(player, range(player.world.next_loan), stoppable=True)
+    if not sum([_show_entry(player, number) async for number in loans]):
         player.say("loans.empty_ledger")
 
 

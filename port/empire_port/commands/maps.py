@@ -17,7 +17,7 @@ from empire_port.state.survey import field_of, records_in
 from empire_port.state.terms import sector_letter
 
 _WIDEST_MAP = 516
-_LIGHTNESS = 4  # a sector takes far less time to draw than to list
+_LIGHTNESS = 3  # a sector takes far less time to draw than to list
 
 # How each designation is drawn, indexed by its byte.
 _PLAIN = SECTOR_LETTERS.ljust(256, "?")

@@ -15,33 +15,34 @@ from empire_port.rules import press
 from empire_port.state import post
 from empire_port.state.game import day_length
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.slices import Sliced
 
 _LINKS = ("Meanwhile", "On the other hand", "At the same time", "Although")
 _NEWS_PAGES = (1, 2, 3)
 _PROPAGANDA_PAGE = 4
 
 
-def headlines(player: Player) -> None:
-    _front_page(player, _day_count(player))
+async def headlines(player: Player) -> None:
+    await _front_page(player, _day_count(player))
 
 
-def newspaper(player: Player) -> None:
+async def newspaper(player: Player) -> None:
     days = _day_count(player)
-    _front_page(player, days)
+    await _front_page(player, days)
     length = day_length(player.world)
     start = u32((player.now // length - (days - 1)) * length)
     player.write("\n")
     player.say("news.details", time=format_time(start))
     day_numbers = _day_numbers(player, start, days)
-    items = _items(player, day_numbers)
+    items = await _items(player, day_numbers)
     for page in _NEWS_PAGES:
         player.write(f"        === page {page} ===\n\n")
         # The original means to test for page 4 here, and tests the number of days.
-        if not _news_page(player, items, page, with_last_story=days != _PROPAGANDA_PAGE):
+        if not await _news_page(player, items, page, with_last_story=days != _PROPAGANDA_PAGE):
             return
     player.write(f"        === page {_PROPAGANDA_PAGE} ===\n\n")
-    for day in day_numbers:
-        for head, text in _propaganda(player, day):
+    async for day in Sliced(player, day_numbers, stoppable=True):
+        async for head, text in Sliced(player, _propaganda(player, day), stoppable=True):
             player.write(f"{player.game.countries[head.sender].name} at {format_time(head.time)}:\n{text}\n")
 
 
@@ -59,10 +60,13 @@ def _day_numbers(player: Player, start: int, days: int) -> list[int]:
     return [u32(start + day * step) // stored_length for day in range(days)]
 
 
-def _items(player: Player, day_numbers: list[int]) -> list[News]:
-    size = News.codec.size
-    files = (player.game.files.read(names.news(day)) or b"" for day in day_numbers)
-    return [News.codec.decode(data, at) for data in files for at in range(0, len(data) - size + 1, size)]
+async def _items(player: Player, day_numbers: list[int]) -> list[News]:
+    size, items = News.codec.size, []
+    async for day in Sliced(player, day_numbers, stoppable=True):
+        data = player.game.files.read(names.news(day)) or b""
+        async for start in Sliced(player, range(0, len(data) - size + 1, size), stoppable=True):
+            items.append(News.codec.decode(data, start))
+    return items
 
 
 def _propaganda(player: Player, day: int) -> Iterator[tuple[TelegramHead, str]]:
@@ -72,11 +76,11 @@ def _propaganda(player: Player, day: int) -> Iterator[tuple[TelegramHead, str]]:
         offset += TelegramHead.codec.size + entry[0].length
 
 
-def _front_page(player: Player, days: int) -> None:
+async def _front_page(player: Player, days: int) -> None:
     player.say("news.masthead", time=format_time(player.now))
     show_file(player, names.BULLETIN)
     length = day_length(player.world)
-    items = _items(player, _day_numbers(player, player.now - (days - 1) * length, days))
+    items = await _items(player, _day_numbers(player, player.now - (days - 1) * length, days))
     tally = press.tally_goodwill(items, player.now, u32(days * (length // 2)))
     player.write("\n")
     if press.biggest_scoop(tally) is None:
@@ -97,11 +101,11 @@ def _headline(player: Player, goodwill: press.Goodwill, actor: int, victim: int)
     player.write(f"{before}{countries[actor].name}{between}{countries[victim].name}{after}\n")
 
 
-def _news_page(player: Player, items: list[News], page: int, *, with_last_story: bool) -> bool:
+async def _news_page(player: Player, items: list[News], page: int, *, with_last_story: bool) -> bool:
     """Like items in a row make one story. False after ^C."""
     on_page = [item for item in items if item.type in press.STORIES and press.STORIES[item.type].page == page]
     stories = [list(run) for _, run in groupby(on_page, lambda item: (item.type, item.actor, item.victim))]
-    for story in stories[:-1]:
+    async for story in Sliced(player, stories[:-1]):
         _tell(player, story)
         if player.interrupted():
             player.write("\n")

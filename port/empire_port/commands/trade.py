@@ -14,6 +14,7 @@ from empire_port.state import post, seen
 from empire_port.state.goods import stock
 from empire_port.state.places import Position, relative
 from empire_port.state.player import Cancelled, Player
+from empire_port.state.slices import Sliced
 from empire_port.state.terms import dimes, item_name, ship_name
 
 _KINDS = {"naval": OfferState.SHIP, "land": OfferState.SECTOR}
@@ -138,14 +139,14 @@ def _why_no_trading(player: Player, sector: Sector, too_weak: str) -> str | None
     return player.text(too_weak) if sector.efficiency < WORKING_EFFICIENCY else None
 
 
-def report(player: Player) -> None:
+async def report(player: Player) -> None:
     lots = player.world.next_offer
     if player.line.at_digit and lots:
         _show_lot(player, parse.quantity(player, lots - 1))
         return
     kinds = [*_KINDS.values()] if player.line.at_end else [_KINDS[parse.choice(player, tuple(_KINDS))]]
     player.say("trade.report_heading", date=format_time(player.request_time))
-    for lot in range(lots):
+    async for lot in Sliced(player, range(lots), stoppable=True):
         if player.game.offers[lot].state in kinds and _show_lot(player, lot):
             player.write("\n")
 

@@ -127,6 +127,11 @@ def each_ship(player: Player, chosen: Ships) -> Sliced[tuple[int, Ship]]:
     return Sliced(player, _look_through_ships(player, chosen))
 
 
+async def own_ships(player: Player, chosen: Ships) -> list[int]:
+    """The numbers of those that were the player's when they were looked at."""
+    return [number async for number, ship in each_ship(player, chosen) if ship.owner == player.number]
+
+
 def all_ships(player: Player) -> Sliced[tuple[int, Ship]]:
     """Wrecks too, and with no poll for ^C."""
     return Sliced(player, ((number, player.game.ships[number]) for number in range(player.world.next_ship)))

@@ -78,31 +78,32 @@ async def fleetadd(player: Player, no_fleet: str = UNASSIGNED) -> None:
     )
     player.line.skip_blanks()
     chosen = await scan.ask_ships(player, "Add which ships? ")
-    numbers = [number for number, ship in scan.each_ship(player, chosen) if ship.owner == player.number]
+    numbers = await scan.own_ships(player, chosen)
     if not numbers:
         raise player.refuse("no ships matched")
-    if letter == no_fleet:
-        for number in numbers:
-            with player.game.ships.edit(number) as ship:
-                remove_from_fleet(player, player.number, number, ship)
-    else:
-        _join(player, letter, numbers)
-
-
-def _join(player: Player, letter: str, numbers: list[int]) -> None:
-    """A fleet is kept in order, so that its lowest number is the flagship."""
-    game = player.game
-    if fleet_number(player.country, letter) == NO_FLEET:
+    if letter != no_fleet and fleet_number(player.country, letter) == NO_FLEET:
         form_fleet(player, letter)
-    with game.fleets.edit(fleet_number(player.country, letter)) as fleet:
-        for number in numbers:
-            if number in fleet.members:
-                continue
-            if fleet.count >= LARGEST_FLEET:
-                player.write(f"No room for ship #{number}\n")
-                continue
-            with game.ships.edit(number) as ship:
+    async for number in Sliced(player, numbers):
+        with player.game.ships.edit(number) as ship:
+            if ship.owner != player.number:
+                continue  # others may have acted between slices
+            if letter == no_fleet:
                 remove_from_fleet(player, player.number, number, ship)
-                ship.fleet = letter
-            fleet.members = sorted([*fleet.members, number])
-    player.say("editions.fleet_room", fleet=letter, count=fleet.count, room=LARGEST_FLEET - fleet.count)
+            else:
+                _join(player, letter, number, ship)
+    if letter != no_fleet:
+        count = player.game.fleets[fleet_number(player.country, letter)].count
+        player.say("editions.fleet_room", fleet=letter, count=count, room=LARGEST_FLEET - count)
+
+
+def _join(player: Player, letter: str, number: int, ship: Ship) -> None:
+    """A fleet is kept in order, so that its lowest number is the flagship."""
+    with player.game.fleets.edit(fleet_number(player.country, letter)) as fleet:
+        if number in fleet.members:
+            return
+        if fleet.count >= LARGEST_FLEET:
+            player.write(f"No room for ship #{number}\n")
+            return
+        remove_from_fleet(player, player.number, number, ship)
+        ship.fleet = letter
+        fleet.members = sorted([*fleet.members, number])

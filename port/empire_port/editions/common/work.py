@@ -1,6 +1,7 @@
 """The parts of a sector's update on which the two manuals agree."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Self
 
 from empire_formats.enums import Item, SectorType
@@ -24,6 +25,7 @@ BTU_DIVISOR = 5000
 DECAY_DIVISOR = 4800  # 1% in 48 time units
 
 _LIMITS = {"money": (-(2**31), 2**31 - 1), "btus": (0, 65535)} | dict.fromkeys(LEVELS.values(), (0, 65535))
+_figures = attrgetter(*_LIMITS)
 
 
 @dataclass
@@ -36,12 +38,12 @@ class Work:
     column: int
     etus: int
     country: Country
-    _before: Country
+    _before: tuple[int, ...]  # its figures that an update may change
 
     @classmethod
     def begin(cls, player: Player, sector: Sector, row: int, column: int, etus: int) -> Self:
         country = player.country if sector.owner == player.number else player.game.countries[sector.owner]
-        return cls(player, sector, row, column, etus, country.copy(), country.copy())
+        return cls(player, sector, row, column, etus, country.copy(), _figures(country))
 
     @property
     def is_active_capital(self) -> bool:
@@ -86,8 +88,9 @@ class Work:
         """Store the sector, and pass on to its owner only what this update has changed."""
         player, owner = self.player, self.sector.owner
         player.game.sectors[player.index(self.row, self.column)] = self.sector
+        gains = [after - before for after, before in zip(_figures(self.country), self._before, strict=True)]
         with player.game.countries.edit(owner) as stored:
             for record in (stored, player.country) if owner == player.number else (stored,):
-                for name, (least, most) in _LIMITS.items():
-                    value = getattr(record, name) + getattr(self.country, name) - getattr(self._before, name)
-                    setattr(record, name, max(least, min(most, value)))
+                for (name, (least, most)), gain in zip(_LIMITS.items(), gains, strict=True):
+                    if gain:
+                        setattr(record, name, max(least, min(most, getattr(record, name) + gain)))

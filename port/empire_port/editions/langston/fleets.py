@@ -9,6 +9,9 @@ from empire_port.editions.langston import sighting
 from empire_port.state.choices import Ships
 from empire_port.state.cursor import Cursor
 from empire_port.state.player import Player
+from empire_port.state.slices import Sliced
+
+_WORK_OF_A_SHIP = 8
 
 
 async def load(player: Player) -> None:
@@ -42,7 +45,8 @@ async def _for_each_ship(player: Player, prompt: str, command: Callable[[Player]
     numbers = [number for number, ship in scan.each_ship(player, chosen) if ship.owner == player.number]
     if not numbers:
         raise player.refuse("no ships matched")
-    for number in numbers:
+    # With no percentage, goods are moved between questions. Others have their turn at those.
+    async for number in Sliced(player, numbers, work=_WORK_OF_A_SHIP if rest.strip() else 0):
         if not player.hung_up:
             player.write(f"Ship #{number}:\n")
             player.line = Cursor(f"{number}{rest}")

@@ -87,6 +87,7 @@ def can_seize(player: Player, debtor: int, place: Position) -> bool:
 
 
 async def dissolve(player: Player) -> None:
+    """It is never sliced, since half of it would be worse than none."""
     if player.is_deity:
         raise player.refuse("a deity can't dissolve")
     await _check_identity(player)

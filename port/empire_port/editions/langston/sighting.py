@@ -11,6 +11,7 @@ from empire_port.rules.ship_update import update_ship
 from empire_port.rules.travel import weather_at
 from empire_port.rules.weather import STORM
 from empire_port.state import seen
+from empire_port.state.choices import Ships
 from empire_port.state.places import Position, relative
 from empire_port.state.player import Player
 from empire_port.state.terms import sector_letter, ship_letter, ship_name
@@ -64,11 +65,10 @@ def _ranges_of(player: Player, number: int) -> tuple[Position, float, float]:
     return relative(player.world, player.country, ship.row, ship.column), sight, sonar
 
 
-def _read_lookouts(player: Player) -> Position | list[int]:
+def _read_lookouts(player: Player) -> Position | int | Ships:
     if player.line.peek().isalpha() or player.line.peek() == "~":
-        return [number for number, _ in scan.each_ship(player, scan.read_ships(player))]
-    post = parse.sector_or_ship(player)
-    return [post] if isinstance(post, int) else post
+        return scan.read_ships(player)
+    return parse.sector_or_ship(player)
 
 
 async def lookout(player: Player) -> None:
@@ -76,7 +76,8 @@ async def lookout(player: Player) -> None:
     if isinstance(posts, Position):
         await _look_from_land(player, posts)
         return
-    for number in posts:
+    numbers = [posts] if isinstance(posts, int) else [n async for n, _ in scan.each_ship(player, posts)]
+    for number in numbers:
         post, sight, sonar = _ranges_of(player, number)
         player.write(f"From ship #{number}:\n")
         look_at_land(player, post)

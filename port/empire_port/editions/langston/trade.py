@@ -63,8 +63,8 @@ async def set_prices(player: Player) -> None:
     chosen = await ask.argument(player, player.text("trade.ask_subject"), _read_subject)
     player.line.skip_blanks()
     if isinstance(chosen, Ships):
-        subjects = [number for number, ship in scan.each_ship(player, chosen) if ship.owner == player.number]
-        for number in subjects:
+        subjects = await scan.own_ships(player, chosen)
+        async for number in Sliced(player, subjects):
             await _price_ship(player, number)
     else:
         items = list(_STEPS) if player.line.at_end else [await _ask_goods(player)]
@@ -73,7 +73,7 @@ async def set_prices(player: Player) -> None:
             async for row, column, sector in scan.each_sector(player, chosen)
             if (sector.type, sector.owner) == (SectorType.EXCHANGE, player.number)
         ]
-        for index in subjects:
+        async for index in Sliced(player, subjects):
             for item in items:
                 await _price_goods(player, index, item)
     if not subjects:
