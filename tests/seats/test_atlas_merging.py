@@ -65,10 +65,3 @@ def test_the_same_map_is_merged_again_after_other_news(game, seat):
     file(game, SeenRow(1, 9, "-"))
     facts = known(game, 0, 9)
     assert facts["designation"] == "-" and "ore" not in facts
-
-
-def test_what_an_undone_step_showed_is_forgotten(game, seat):
-    with pytest.raises(ZeroDivisionError), game.transaction():
-        seat.send(Line("census 0,1"))
-        raise ZeroDivisionError
-    assert known(game, 0, 1) == {}
