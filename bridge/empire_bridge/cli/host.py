@@ -1,8 +1,6 @@
 """Manage a game: see who is on, send messages, set passwords, back up, go back in time, shut down."""
 
 import argparse
-import io
-import sys
 
 from empire_bridge.admin.commands import describe_commands, run_command
 from empire_bridge.admin.safekeeping import CheckFailed
@@ -18,8 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     try:
         print(run_command(game_file(args.game), [args.command, *args.arguments]))
     except CheckFailed as failure:

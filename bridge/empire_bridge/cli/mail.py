@@ -1,16 +1,13 @@
 """Take orders by mail, and answer them."""
 
 import argparse
-import io
 import os
 import re
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from empire_bridge.cli.play import add_sync_flag
-from empire_bridge.cli.wording import add_original_flag
-from empire_bridge.games.wiring import game_file
+from empire_bridge.cli.opening import add_opening_flags, reach_game
 from empire_bridge.mail import exchange, post_office
 from empire_bridge.mail.delivery import Carrier, NotSent, SmtpServer, by_smtp, into_maildir
 from empire_bridge.mail.letters import is_address
@@ -50,13 +47,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tls", action="store_true", help="insist on STARTTLS; port 465 always has TLS")
     parser.add_argument("--user", help=f"log in to the server, over TLS, with ${_PASSWORD_VARIABLE}")
     parser.add_argument("--anyone-may-join", action="store_true", help="do not ask for the creation password")
-    add_original_flag(parser)
-    add_sync_flag(parser)
+    add_opening_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     require_file(args.game)
     carrier = _carrier(args)
     is_piped = not (args.maildir or args.send_only)
@@ -65,10 +59,7 @@ def run(args: argparse.Namespace) -> int:
     piped = [_read_piped()] if is_piped else []
     is_stored = False
     try:
-        with (
-            exchange.one_round_at_a_time(args.game),
-            game_file(args.game, original=args.original, sync=args.sync).reach() as access,
-        ):
+        with exchange.one_round_at_a_time(args.game), reach_game(args) as access:
             for data in exchange.unread_messages(args.maildir) if args.maildir else piped:
                 print(exchange.take_message(access, data, args.sender, anyone_may_join=args.anyone_may_join))
             is_stored = True

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ INTERRUPTED = 130
 
 # Each is a module of this package, imported only when chosen, with `configure(parser)` and `run(args)`.
 COMMANDS = {
-    "play": "play at this terminal",
+    "play": "play at this terminal; --solo for a game against robots",
     "new": "create a world",
     "serve": "host a game for serial terminals, telnet, SSH and browsers",
     "host": "manage a game: who is on, messages, passwords, backups, history",
@@ -33,6 +34,8 @@ _NEED_UNIX = ("compare", "benchmark")
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _start() if argv is None else _parse(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         status: int = args.run(args)
         sys.stdout.flush()

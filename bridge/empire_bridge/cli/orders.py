@@ -1,14 +1,11 @@
 """Run a file of orders for a country."""
 
 import argparse
-import io
 import re
 import sys
 import time
 
-from empire_bridge.cli.play import add_sync_flag
-from empire_bridge.cli.wording import add_original_flag
-from empire_bridge.games.wiring import game_file
+from empire_bridge.cli.opening import add_opening_flags, reach_game
 from empire_bridge.orders import submission
 from empire_bridge.orders.scrubbing import LARGEST_FILE, decode_orders
 from empire_bridge.seats.access import Access
@@ -38,19 +35,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="first withdraw all that waits for the same turn (default: with a schedule, all but mail)",
     )
-    add_original_flag(parser)
-    add_sync_flag(parser)
+    add_opening_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if (args.file is None) == (args.report is None and not (args.waiting or args.withdraw)):
         raise EmpireError("give one of: a FILE of orders, --report, --waiting or --withdraw")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     text = "" if args.file is None else _read(args.file)
-    with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
-        for remark in access.remarks:
-            print(remark, file=sys.stderr)
+    with reach_game(args) as access:
         country = access.call(identify, who=args.country)
         if args.withdraw:
             print(f"Files withdrawn: {access.call(submission.withdraw, country=country)}.")

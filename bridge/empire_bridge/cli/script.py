@@ -1,13 +1,10 @@
 """Play a country by a Lua script."""
 
 import argparse
-import io
 import os
 import sys
 
-from empire_bridge.cli.play import add_sync_flag
-from empire_bridge.cli.wording import add_original_flag
-from empire_bridge.games.wiring import game_file
+from empire_bridge.cli.opening import add_opening_flags, reach_game
 from empire_bridge.scripting.playing import play_script
 from empire_bridge.scripting.sources import SHIPPED, Source, read_settings, read_source, shipped
 from empire_formats.errors import EmpireError
@@ -23,17 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--set", action="append", default=[], metavar="NAME=VALUE", help="give the script `arg.NAME`"
     )
     parser.add_argument("--trace", action="store_true", help="show the whole dialogue with the game")
-    add_original_flag(parser)
-    add_sync_flag(parser)
+    add_opening_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     source, arguments = _find(args.script), read_settings(args.set)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
-        for remark in access.remarks:
-            print(remark, file=sys.stderr)
+    with reach_game(args) as access:
         trace = sys.stdout.write if args.trace else len
         play_script(access, args.country, source, arguments=arguments, show=sys.stdout.write, trace=trace)
     return 0

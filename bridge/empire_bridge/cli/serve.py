@@ -6,8 +6,7 @@ import math
 
 from empire_bridge.cli.config_file import add_config_flag, apply_config
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
-from empire_bridge.cli.play import add_sync_flag
-from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.cli.opening import add_opening_flags
 from empire_bridge.console import one_line
 from empire_bridge.console.serving import serve_game
 from empire_bridge.games.wiring import SERVED_WIRING
@@ -56,8 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", nargs="?", help="the game file")
     add_config_flag(parser)
     add_fixes_flag(parser)
-    add_original_flag(parser)
-    add_sync_flag(parser)
+    add_opening_flags(parser)
     add_listener_flags(parser)
     parser.add_argument(
         "--one-line",

@@ -2,13 +2,14 @@
 
 import codecs
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from io import BufferedReader
+from io import BufferedReader, TextIOWrapper
 
 from empire_bridge.console.signals import Disconnected
 from empire_bridge.store.plain_text import plain_line
-from empire_bridge.system.keyboard import discard_typed_ahead, read_hidden
+from empire_bridge.system.keyboard import discard_typed_ahead, is_terminal, read_hidden
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import decode_typed
 from empire_port.events import EndOfFile, Line, Prompt
@@ -72,6 +73,17 @@ class PipedKeyboard:
 
     def interject(self, text: str) -> None:
         print(f"\n{text}", flush=True)
+
+
+Keys = TerminalKeyboard | PipedKeyboard
+
+
+def open_keyboard() -> Keys:
+    if sys.stdin is None:
+        raise EmpireError("standard input is closed")
+    assert isinstance(sys.stdin, TextIOWrapper) and isinstance(sys.stdin.buffer, BufferedReader)
+    sys.stdin.reconfigure(errors="replace")
+    return TerminalKeyboard() if is_terminal(0) else PipedKeyboard(sys.stdin.buffer)
 
 
 def _read_lines(source: BufferedReader) -> Iterator[str]:

@@ -2,24 +2,22 @@
 
 import os
 import sys
-import time
 from contextlib import suppress
-from io import BufferedReader, TextIOWrapper
 
 from empire_bridge.console.host_requests import HostRequests
-from empire_bridge.console.keyboards import PipedKeyboard, TerminalKeyboard
+from empire_bridge.console.keyboards import Keys, PipedKeyboard
 from empire_bridge.console.player_log import PlayerLog
 from empire_bridge.console.signals import Disconnected, Interrupted, Signals
 from empire_bridge.seats.seat import BUSY, Answer, Art, LineTooLong, Seat, Window
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
-from empire_bridge.system.keyboard import enable_ansi, is_terminal
+from empire_bridge.system.keyboard import enable_ansi, is_terminal, wait_for_key
 from empire_formats.errors import EmpireError
 from empire_port.events import Continue, EndOfFile, Interrupt, Line, LogTo, Pause, Prompt, Request
 
 
 class LocalVisit:
-    def __init__(self, seat: Seat, game: str, first_steps: str = "") -> None:
+    def __init__(self, seat: Seat, keyboard: Keys, game: str, first_steps: str = "") -> None:
         """`first_steps` is shown once, just above the first command prompt."""
         self._seat = seat
         self._first_steps = first_steps
@@ -27,17 +25,7 @@ class LocalVisit:
         self._signals = Signals()
         self._log = PlayerLog(game)
         self._requests = HostRequests(game)
-        for stream in (sys.stdin, sys.stdout):
-            if isinstance(stream, TextIOWrapper):
-                stream.reconfigure(errors="replace")
-        self._keyboard: TerminalKeyboard | PipedKeyboard
-        if sys.stdin is None:
-            raise EmpireError("standard input is closed")
-        if is_terminal(0):
-            self._keyboard = TerminalKeyboard()
-        else:
-            assert isinstance(sys.stdin.buffer, BufferedReader)
-            self._keyboard = PipedKeyboard(sys.stdin.buffer)
+        self._keyboard = keyboard
 
     def play(self) -> None:
         with self._signals:
@@ -157,5 +145,5 @@ class LocalVisit:
             elif isinstance(part, Pause) and is_terminal(1) and not self._requests.is_diverting:
                 sys.stdout.flush()
                 with self._signals.waiting():
-                    time.sleep(part.tenths / 10)
+                    wait_for_key(part.tenths / 10)
         sys.stdout.flush()

@@ -41,7 +41,6 @@ def check_place(path: Path) -> None:
 
 def create_default_game(path: Path, *, quick: bool = False) -> None:
     rules = ruleset()
-    print(f"Making a 32 x 32 world in {path}...", flush=True)
     create_game(path, rules.make_world(world_order(rules)._replace(size=(32, 32), quick=quick)).files)
 
 

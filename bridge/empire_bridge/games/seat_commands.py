@@ -31,6 +31,12 @@ def _standing(seat: AttendedSeat, words: str) -> Iterator[str]:
     return standing_command(seat, words)
 
 
+def _skip(seat: AttendedSeat, count: str) -> Iterator[str]:
+    from empire_bridge.games.solo import skip_command
+
+    return skip_command(seat, count)
+
+
 COMMANDS = {
     "help": SeatCommand("", "list these commands", _help),
     "map": SeatCommand("[BOX]", "draw all that your country knows, with ships", _map),
@@ -38,4 +44,5 @@ COMMANDS = {
     "guide": SeatCommand("[on|off]", "suggest the next step, now or at every prompt", guide_command),
     "run": SeatCommand("[SCRIPT]", "list the scripts, or run one", _run),
     "standing": SeatCommand("[run|add|off]", "have a script or orders run while you are away", _standing),
+    "skip": SeatCommand("N", "in a solo game, let N time units (ETUs) pass", _skip),
 }

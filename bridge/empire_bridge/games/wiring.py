@@ -3,14 +3,31 @@
 from empire_bridge.games.guidance import guide_remark
 from empire_bridge.games.seat_commands import COMMANDS
 from empire_bridge.seats.access import GameFile
+from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.wiring import Steps, Wiring
 from empire_bridge.store import LiveGame
 from empire_bridge.store.database import StrPath
 from empire_bridge.store.settings import ROBOTS, TURNS
 
 
+class _TasksBegun:
+    """The key in a game's cache of its latest run of timed tasks."""
+
+
 def timed_tasks(game: LiveGame) -> Steps:
-    """Do all that has fallen due. Not for use inside a transaction."""
+    """Do all that has fallen due. Not for use inside a transaction.
+
+    A server's scheduler and `/skip` may ask at once. The later one first helps the earlier to finish.
+    """
+    while begun := game.cache.get(_TasksBegun):
+        yield from begun
+        if game.cache.get(_TasksBegun) is begun:
+            del game.cache[_TasksBegun]
+    game.cache[_TasksBegun] = tasks = _due_tasks(game)
+    yield from tasks
+
+
+def _due_tasks(game: LiveGame) -> Steps:
     if TURNS in game.settings.extras:
         from empire_bridge.games.standing import run_standing
         from empire_bridge.orders.running import WaitingOrders
@@ -32,7 +49,15 @@ def _served_tasks(game: LiveGame) -> Steps:
     yield from timed_tasks(game)
 
 
-WIRING = Wiring(timed_tasks, COMMANDS, [guide_remark])
+def _solo_remark(seat: AttendedSeat) -> str:
+    if seat.country != seat.game.settings.solo_country:
+        return ""
+    from empire_bridge.games.solo_story import story_remark
+
+    return story_remark(seat)
+
+
+WIRING = Wiring(timed_tasks, COMMANDS, [_solo_remark, guide_remark])
 SERVED_WIRING = WIRING._replace(timed_tasks=_served_tasks)
 
 

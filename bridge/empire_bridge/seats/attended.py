@@ -13,10 +13,19 @@ from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import prompt_words
 from empire_formats.errors import EmpireError
 from empire_port.discipline import printable
-from empire_port.events import Continue, EndOfFile, HangUp, Interrupt, Line, Output, Prompt
+from empire_port.events import Continue, EndOfFile, HangUp, Interrupt, Line, Output, Pause, Prompt
 from empire_port.sightings import Sighting
 
 _MORE = "-- Enter for more, q to skip the rest -- "
+_SOLO_PAUSE = Pause(1)
+
+
+def _safe(text: str) -> str:
+    return text if isinstance(text, Art) else printable(text)
+
+
+def _shortened(part: Output) -> Output:
+    return _SOLO_PAUSE if isinstance(part, Pause) else part
 
 
 class AttendedSeat(Seat):
@@ -122,7 +131,7 @@ class AttendedSeat(Seat):
         last_words = "Stopped.\n" if stop else ""
         try:
             if not stop and (text := next(running, None)) is not None:
-                return self._present(Answer([text if isinstance(text, Art) else printable(text)], BUSY))
+                return self._present(Answer([_safe(text)], BUSY))
         except EmpireError as error:
             last_words = printable(f"{error.FOR_PLAYERS if isinstance(error, NotSaved) else error}\n")
         except Exception:
@@ -165,12 +174,11 @@ class AttendedSeat(Seat):
             if self._held:
                 answer, self._held = answer._replace(output=[*self._held, *answer.output]), ()
             return answer
-        if (
-            remarks := with_remarks
-            and answer.at_command
-            and "".join(each(self) for each in self.wiring.remarks)
-        ):
-            answer = answer._replace(output=pager.above_last_line(answer.output, printable(remarks)))
+        if self.country == self.game.settings.solo_country:
+            answer = answer._replace(output=[_shortened(part) for part in answer.output])
+        for remark in self.wiring.remarks if with_remarks and answer.at_command else ():
+            if text := remark(self):
+                answer = answer._replace(output=pager.above_last_line(answer.output, _safe(text)))
         lines = pager.page_length(self.game, self.country, self.window.rows)
         if not (lines or self._held):
             return answer

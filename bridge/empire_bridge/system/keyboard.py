@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -48,6 +49,11 @@ if sys.platform == "win32":
     def discard_typed_ahead() -> None:
         ctypes.windll.kernel32.FlushConsoleInputBuffer(_handle(0))
 
+    def wait_for_key(seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and not msvcrt.kbhit():
+            time.sleep(0.02)
+
     def is_terminal(descriptor: int) -> bool:
         """`isatty` is also true of NUL."""
         return _mode(descriptor) is not None
@@ -62,6 +68,7 @@ if sys.platform == "win32":
         yield
 
 else:
+    import select
     import termios
     import tty
 
@@ -104,6 +111,15 @@ else:
     def discard_typed_ahead() -> None:
         with suppress(termios.error):
             termios.tcflush(0, termios.TCIFLUSH)
+
+    def wait_for_key(seconds: float) -> None:
+        """Sleep, but no longer than until a key is pressed. The key is left to be read."""
+        if not os.isatty(0):
+            time.sleep(seconds)
+            return
+        with suppress(termios.error), _restored(0, termios.TCSANOW):
+            tty.setcbreak(0, termios.TCSANOW)
+            select.select([0], [], [], seconds)
 
     def is_terminal(descriptor: int) -> bool:
         return os.isatty(descriptor)

@@ -59,6 +59,12 @@ class OutputQueue:
             self._timer.cancel()
             self._timer = None
 
+    def skip_pauses(self) -> None:
+        self._parts = deque(part for part in self._parts if not isinstance(part, Pause))
+        if self._timer and not self._baud:
+            self._timer.cancel()
+            self._timer = None
+
     def flush(self) -> None:
         """Write as much as may go now."""
         while self._parts and not (self._timer or self.stopped or self.wire_is_full):

@@ -142,6 +142,8 @@ class Terminal:
         if self._loop.time() - self._last_key_at > _SEQUENCE_SECONDS:
             self._discipline.end_sequence()
         self._last_key_at = self._loop.time()
+        if data.strip(b"\n\0") and not self._is_original:  # those two may be the rest of an Enter
+            self._output.skip_pauses()
         if self._discipline.type(data, printing=self._printing or self._is_busy):
             self._stop_printing()
         if self._discipline.typed_ahead > _MOST_TYPED_AHEAD_SERIAL:
