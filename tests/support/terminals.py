@@ -182,6 +182,8 @@ class _ParrotVisit:
                 return [("x" * 98 + "\n") * int(count), "Sure? "], Prompt(cancellable=True)
             case ["fight"]:
                 return ["@", Pause(5), "!\n> "], at_command
+            case ["siege"]:
+                return ["@", Pause(6000), "!\n> "], at_command
             case ["stored"]:
                 return ["".join(map(chr, range(256))), "\n> "], at_command
         return [f"[{text}]\n> "], at_command

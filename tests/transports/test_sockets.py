@@ -9,7 +9,7 @@ import pytest
 
 from empire_bridge.transports.sockets import RawConnection
 from empire_formats.errors import EmpireError
-from empire_port.events import Cancel, EndOfFile, Interrupt, Line, Pause
+from empire_port.events import Cancel, EndOfFile, Interrupt, Line
 from support.terminals import RLOGIN, Caller, Parrot, calling, listening_to, wait_for, with_even_parity
 
 OFFER = b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x1f\xff\xfd\x18"
@@ -163,10 +163,8 @@ def test_a_pause_holds_up_nobody_else():
 
 
 def test_a_key_ends_a_pause_and_is_kept():
-    game = Parrot()
-    game.pause = Pause(6000)
-    with listening_to(game, "--raw", "0") as (address,), Caller.dial(address) as caller:
-        caller.send(b"fight\r")
+    with listening_to(Parrot(), "--raw", "0") as (address,), Caller.dial(address) as caller:
+        caller.send(b"siege\r")
         caller.until(b"@")
         caller.send(b"map\r")
         caller.until(b"[map]")
