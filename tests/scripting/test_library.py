@@ -37,7 +37,9 @@ def test_a_countrys_own_scripts_are_its_own(world, seat):
     assert typed(seat, "/run my-script word=hello").split()[:3] == ["hello", "nil", "nil"]
     for name in ("theirs", "land", str(world.path), "../scripts/explore"):
         assert "There is no script" in typed(seat, f"/run {name}")
-    assert world.access.call(list_scripts, country=1) == [{"name": "my-script", "size": 23}]
+    assert world.access.call(list_scripts, country=1) == [
+        {"name": "my-script", "text": "print(arg.word, io, os)"}
+    ]
     world.access.call(delete_script, country=1, name="my-script")
     assert "There is no script" in typed(seat, "/run my-script")
 

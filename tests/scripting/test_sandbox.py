@@ -85,7 +85,7 @@ def test_only_the_allowed_names_can_be_reached(world):
         ("\nerror({})", "line 2: error with a table"),
         ("\n\nio.open('x')", "line 3: attempt to index a nil value (global 'io')"),
         ("\nlocal at = string.find(nil, 'x')", "line 2: bad argument #1 to 'find'"),
-        ("\nrequire '../sandbox'", "line 2: require knows only army, explore, land, navy, robot, upkeep"),
+        ("\nrequire '../sandbox'", "line 2: require knows only air, army, chart, explore, industry,"),
         ("\nempire.command(nil)", "line 2: expected text or a number, not nil"),
         ("\nempire.command(('x'):rep(499))", "line 2: That line is longer than 498 characters"),
         ("\nempire.place(1.5, 2)", "line 2: a row must be a whole number"),

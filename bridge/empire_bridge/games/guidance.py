@@ -12,9 +12,7 @@ _USES_TO_LEARN = 2  # after which a command comes without its explanation
 
 def _is_on(seat: AttendedSeat) -> bool:
     game = seat.game
-    return game.notes.get(
-        _IS_ON, str(seat.country), getattr(game.settings, "solo_country", None) == seat.country
-    )
+    return game.notes.get(_IS_ON, str(seat.country), game.settings.solo_country == seat.country)
 
 
 def guide_remark(seat: AttendedSeat) -> str:

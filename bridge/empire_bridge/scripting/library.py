@@ -65,7 +65,7 @@ def save_script(owner: Owner, country: int, name: str, text: str) -> str:
 
 @job
 def list_scripts(owner: Owner, country: int) -> list[dict[str, Any]]:
-    return [{"name": name, "size": len(text)} for name, text in _own_scripts(owner.game, country).items()]
+    return [{"name": name, "text": text} for name, text in _own_scripts(owner.game, country).items()]
 
 
 @job
@@ -102,7 +102,7 @@ def run_call(seat: LocalSeat, country: int, call: str, show: Show) -> Paced[None
     usage, start = game.cache.setdefault(_Usage, _Usage()), time.monotonic()
     if start // 3600 != usage.hour:
         usage.hour, usage.seconds = start // 3600, {}
-    used = 0 if getattr(game.settings, "solo_country", None) == country else usage.seconds.get(country, 0)
+    used = 0 if game.settings.solo_country == country else usage.seconds.get(country, 0)
     try:
         with closing(run_at_seat(seat, country, source, arguments, show)) as running:
             for _ in running:

@@ -12,8 +12,9 @@ from empire_bridge.scripting.sources import Source
 from empire_bridge.seats.access import Access
 from empire_bridge.seats.connection import ServerGone
 from empire_bridge.seats.countries import require_country
+from empire_bridge.seats.dialogue import Dialogue
 from empire_bridge.seats.jobs import Job, Owner, job
-from empire_bridge.seats.seat import LocalSeat, Seat
+from empire_bridge.seats.seat import Answer, LocalSeat, Seat
 from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.store.plain_text import plain_line, prompt_words
 from empire_formats.errors import EmpireError
@@ -98,9 +99,7 @@ def run_at_seat(
     try:
         yield from services.run(source, arguments, _BUDGET)
     finally:
-        for _ in range(MOST_LINES):  # a command may go on to another question
-            if seat.answer.prompt and not seat.answer.at_command:
-                seat.send(EndOfFile())
+        services.end_command()
 
 
 @contextmanager
@@ -131,59 +130,83 @@ class _ScriptServices:
         self._trace = trace
         self._vantage = Vantage(*briefing.vantage)
         self._lines = self._printed = self._readings = 0
-        self._sightings: list[Sighting] = []  # of the latest command
+        self._figures: dict[str, Any] = {}  # in the latest Command prompt
+        self._dialogue: Dialogue | None = None  # of the latest command
+        self._sightings: list[Sighting] = []
 
     def run(self, source: Source, arguments: dict[str, str], budget: Budget) -> Paced[None]:
         if self._seat.answer.prompt is None:
             raise EmpireError(f"{source.name} was not run: {self._seat.answer.text.strip()}")
         briefing = self._briefing
-        given = {"arguments": arguments, "state": self._state(), **briefing.dialect}
+        self._take_in(self._seat.answer)
+        given = {"arguments": arguments, "figures": self._figures, **briefing.dialect}
         given |= {"country": briefing.country, "memory": briefing.memory}
         given |= {"rows": self._vantage.rows, "columns": self._vantage.columns}
-        services: dict[str, Callable[..., Any]] = {
-            each.__name__: each for each in (self.send, self.print, self.read, self.atlas, self.contacts)
-        }
+        offered = "command", "answer", "give_up", "print", "read", "atlas", "contacts"
+        services = {name: getattr(self, name) for name in offered}
         memory = (yield from run_script(source, "player", given, services, budget)) or []
         if len(json.dumps(memory)) > LARGEST_MEMORY:
             raise ScriptFailed(f"{source.name}: empire.memory may hold at most {LARGEST_MEMORY // 1024} KB")
         if memory != (briefing.memory or []):
             self._call(remember, script=source.name, memory=memory)
 
-    def _state(self) -> dict[str, Any]:
-        answer = self._seat.answer
+    def command(self, line: str) -> dict[str, Any]:
+        with self._speaking():
+            self.end_command()  # an error in an answering function may have left one half done
+            if self._seat.answer.prompt is None:
+                raise Stop(f"the country has left the game: {self._seat.answer.text.strip()}")
+            self._sightings = []
+            self._dialogue = Dialogue(self._seat, line, self._hear)
+            return self._state(self._dialogue)
+
+    def answer(self, line: str) -> dict[str, Any]:
+        assert self._dialogue
+        with self._speaking():
+            self._dialogue.answer(Line(line))
+            return self._state(self._dialogue)
+
+    def give_up(self) -> dict[str, Any]:
+        assert self._dialogue
+        with self._speaking():
+            self.end_command()
+            return self._state(self._dialogue)
+
+    def end_command(self) -> None:
+        if self._dialogue and self._seat.answer.prompt:
+            self._dialogue.give_up()
+
+    @contextmanager
+    def _speaking(self) -> Iterator[None]:
+        if self._lines >= MOST_LINES:
+            raise Stop(f"stopped after sending {MOST_LINES:,} lines to the game")
+        try:
+            yield
+        except ServerGone as error:
+            raise Stop(str(error)) from error
+
+    def _state(self, dialogue: Dialogue) -> dict[str, Any]:
+        """The next question with what led up to it, or else the whole command's result."""
+        if dialogue.question and dialogue.question.secret:
+            dialogue.give_up()
+        if dialogue.question:
+            latest = dialogue.latest
+            return self._figures | {"text": latest.text, "prompt": prompt_words(latest.output).strip()}
+        return self._figures | {"text": dialogue.text, "unanswered": dialogue.unanswered}
+
+    def _hear(self, sent: Line | EndOfFile, answer: Answer) -> None:
+        self._lines += 1
+        self._trace(f"{plain_line(sent.text)}\n" if isinstance(sent, Line) else "\n")
+        self._sightings += answer.sightings
+        self._take_in(answer)
+
+    def _take_in(self, answer: Answer) -> None:
         self._trace(answer.text)
-        if answer.prompt is None:
-            return {"text": answer.text, "gone": True}
-        if not answer.at_command:
-            words = prompt_words(answer.output).strip()
-            return {"text": answer.text, "prompt": words, "secret": answer.prompt.secret}
-        state: dict[str, Any] = {"text": answer.before_prompt}
-        for seen in answer.sightings:
+        for seen in answer.sightings if answer.at_command else ():
             if type(seen) is Vantage:
                 self._vantage = seen
             elif type(seen) is OwnFigures and seen.btus is not None:
                 minutes = seen.minutes_used if seen.minutes_left is None else seen.minutes_left
-                state |= {"btus": seen.btus, "minutes": minutes}
-        return state
-
-    def send(self, line: str | None = None) -> dict[str, Any]:
-        """With no line, the prompt meets an end of file."""
-        prompt = self._seat.answer.prompt
-        if prompt is None:
-            raise Stop(f"the country has left the game: {self._seat.answer.text.strip()}")
-        self._lines += 1
-        if self._lines > MOST_LINES:
-            raise Stop(f"stopped after sending {MOST_LINES:,} lines to the game")
-        event = EndOfFile() if line is None or prompt.secret else Line(line)
-        try:
-            answer = self._seat.send(event)
-        except ServerGone as error:
-            raise Stop(str(error)) from error
-        self._trace(f"{plain_line(event.text)}\n" if isinstance(event, Line) else "\n")
-        if prompt.at_command:
-            self._sightings = []
-        self._sightings += answer.sightings
-        return self._state()
+                self._figures = {"btus": seen.btus, "minutes": minutes}
 
     def print(self, text: str) -> None:
         self._printed += len(text) + 100

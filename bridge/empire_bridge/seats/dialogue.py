@@ -1,11 +1,11 @@
 """Sending a command and answering its questions, when no person is there to do it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from empire_bridge.seats.seat import LineTooLong, Seat, StoredPassword
+from empire_bridge.seats.seat import Answer, LineTooLong, Seat, StoredPassword
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line, prompt_words
-from empire_port.events import EndOfFile, Line
+from empire_port.events import EndOfFile, Line, Prompt
 
 # A command may go on to other questions when one gets no answer: `read` has one for every telegram.
 _MOST_REFUSALS = 2000
@@ -15,6 +15,49 @@ class Outcome(NamedTuple):
     text: str  # what the game said, with each answer after its prompt, and without the next Command prompt
     unanswered: str | None  # the words of the first prompt that got no answer
     unused: int  # answers that nothing asked for
+
+
+class Dialogue:
+    """One command, under way for as long as it has a `question`."""
+
+    def __init__(
+        self, seat: Seat, command: str, hear: Callable[[Line | EndOfFile, Answer], None] | None = None
+    ) -> None:
+        """`hear` is told of all that is sent, and of each reply."""
+        self._seat, self._hear = seat, hear
+        self._shown: list[str] = []
+        self.unanswered: str | None = None
+        self.latest = seat.answer
+        self._send(Line(command))
+
+    @property
+    def question(self) -> Prompt | None:
+        return None if self.latest.at_command else self.latest.prompt
+
+    @property
+    def text(self) -> str:
+        return "".join(self._shown) + self.latest.before_prompt
+
+    def answer(self, line: Line | EndOfFile) -> None:
+        shown = self.latest.text + (plain_line(line.text) if type(line) is Line else "")
+        self._send(line)
+        self._shown.append(f"{shown}\n")
+
+    def give_up(self) -> None:
+        """Meet this question, and any that follow, with an end of file."""
+        if self.question:
+            self.unanswered = prompt_words(self.latest.output).strip()
+        for _ in range(_MOST_REFUSALS):
+            if not self.question:
+                return
+            self.answer(EndOfFile())
+        self._shown.append(f"{self.latest.text}\n")
+        self.latest = self._seat.close()
+
+    def _send(self, line: Line | EndOfFile) -> None:
+        self.latest = self._seat.send(line)
+        if self._hear:
+            self._hear(line, self.latest)
 
 
 def run_command(
@@ -29,18 +72,8 @@ def run_command(
         raise LineTooLong
     lines = [EndOfFile() if each is None else Line(each) for each in answers]
     secrets: list[Line | EndOfFile] = [StoredPassword(each) for each in passwords]
-    answer = seat.send(Line(command))
-    shown, unanswered, refusals = [], None, 0
-    while answer.prompt and not answer.prompt.at_command:
-        shown.append(answer.text)
-        if unanswered is None and (left := secrets if answer.prompt.secret else lines):
-            line = left.pop(0)
-            shown.append(plain_line(line.text) + "\n" if type(line) is Line else "\n")
-            answer = seat.send(line)
-            continue
-        if unanswered is None:
-            unanswered = prompt_words(answer.output).strip()
-        shown.append("\n")
-        refusals += 1
-        answer = seat.send(EndOfFile()) if refusals <= _MOST_REFUSALS else seat.close()
-    return Outcome("".join(shown) + answer.before_prompt, unanswered, len(lines))
+    dialogue = Dialogue(seat, command)
+    while dialogue.question and (left := secrets if dialogue.question.secret else lines):
+        dialogue.answer(left.pop(0))
+    dialogue.give_up()
+    return Outcome(dialogue.text, dialogue.unanswered, len(lines))

@@ -74,7 +74,7 @@ class Situation:
         self.btus: int = figures.get("btus", 0)
         self.money: int | None = figures.get("money")
         self.sightings = seat.sightings
-        self.is_solo = getattr(game.settings, "solo_country", None) == country
+        self.is_solo = game.settings.solo_country == country
         self.has_scripts = scripts_are_allowed(game)
         self.etu_seconds = world.seconds_per_etu
         self._size = world.rows, world.columns

@@ -5,7 +5,7 @@ local concat, tointeger, format = table.concat, math.tointeger, string.format
 
 local SECTORS_AT_ONCE = 512 -- of a dump, so that a server is never busy with one line for long
 
-local state = given.state
+local state = given.figures
 local api = {country = given.country, memory = given.memory or {}, btus = state.btus, minutes = state.minutes}
 empire, arg = api, given.arguments
 
@@ -26,17 +26,15 @@ function print(...)
 end
 
 local function send(...)
-  state = ask("send", ...)
-  api.btus, api.minutes = state.btus or api.btus, state.minutes or api.minutes
+  state = ask(...)
+  api.btus, api.minutes = state.btus, state.minutes
 end
 
 function api.command(line, ...)
-  local answers, used, result = {...}, 0, {}
-  while state.prompt do send() end -- an error in an answering function has left a command half done
-  send(as_text(line))
-  local said = {state.text}
+  local answers, used = {...}, 0
+  send("command", as_text(line))
   while state.prompt do
-    local answer = not (result.unanswered or state.secret) and answers[used + 1]
+    local answer = answers[used + 1]
     if type(answer) == "function" then
       local asked = state
       answer = answer(state.prompt, state.text)
@@ -44,17 +42,9 @@ function api.command(line, ...)
     else
       used = used + 1
     end
-    if answer then
-      answer = as_text(answer)
-      send(answer)
-    else
-      result.unanswered = result.unanswered or state.prompt
-      send()
-    end
-    said[#said + 1] = (answer or "") .. "\n" .. state.text
+    if answer then send("answer", as_text(answer)) else send("give_up") end
   end
-  result.text = concat(said)
-  return result
+  return {text = state.text, unanswered = state.unanswered}
 end
 
 local function report(line, reader)
