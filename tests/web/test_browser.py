@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from empire_bridge.seats.atlas import atlas_of
 from empire_bridge.store import LiveGame
+from empire_bridge.turns.victory import declare_winner
 from empire_port.sightings import SeenRow, SeenSector
 from support.browser import DESKTOP, PHONE, Visitor, island_game
 from support.terminals import PASSWORD, SETTLED, Caller, empire_serving, founding, new_game
@@ -180,11 +181,13 @@ def test_actions_write_the_games_own_commands(browser, places, device):
         assert player.ask("atlas.traveller") is None
 
 
-def test_all_of_it_by_keyboard_and_mouse(browser, places):
-    with Visitor(browser, places["web"]) as player:
+@on_both
+def test_all_of_it_by_keyboard(browser, places, device):
+    with Visitor(browser, places["web"], device) as player:
         page, keys = player.page, player.page.keyboard
         player.log_in().command(*SURVEY)
-        keys.press("Tab")
+        for _ in range(5 if player.is_phone else 1):  # past the buttons beside the line
+            keys.press("Tab")
         expect(page.locator("#map")).to_be_focused()
         keys.press("ArrowLeft")
         expect(page.locator("#sector-name")).to_have_text("0,-1 highway")
@@ -196,33 +199,116 @@ def test_all_of_it_by_keyboard_and_mouse(browser, places):
             keys.press(key)
         expect(player.line).to_be_focused()
         keys.press("Escape")
-
-        def cell_and_capital():
-            capital = player.point_of(0, 0)
-            return player.point_of(0, 1)["x"] - capital["x"], capital["x"]
-
-        fitted = cell_and_capital()
+        cell, capital = cell_and_capital(player)
         keys.press("Shift+ArrowLeft")
-        assert cell_and_capital() == (fitted[0], fitted[1] + 80)
+        assert cell_and_capital(player) == (cell, capital + 80)
         keys.press("-")
-        assert cell_and_capital()[0] < fitted[0]
+        assert cell_and_capital(player)[0] < cell
         keys.press("Home")
+        assert cell_and_capital(player)[0] == cell
+        keys.type("nation\n")
+        expect(player.screen).to_contain_text("Status of Alpha")
+        expect(player.screen).to_be_visible()
+
+
+def cell_and_capital(player):
+    """The width of a sector, and how far across the capital is."""
+    capital = player.point_of(0, 0)["x"]
+    return round(player.point_of(0, 1)["x"] - capital, 3), round(capital, 3)
+
+
+def test_a_mouse_pans_zooms_and_moves(browser, places):
+    with Visitor(browser, places["web"]) as player:
+        page = player.page
+        player.log_in().command(*SURVEY)
+        cell, capital = cell_and_capital(player)
         page.mouse.move(1000, 200)
         page.mouse.down()
         page.mouse.move(950, 200, steps=2)
         page.mouse.up()
-        assert cell_and_capital() == (fitted[0], fitted[1] - 50)
+        assert cell_and_capital(player) == (cell, capital - 50)
         page.mouse.wheel(0, -100)
         page.evaluate(AFTER_A_FRAME.format(""))
-        assert cell_and_capital()[0] > fitted[0]
-
+        assert cell_and_capital(player)[0] > cell
         player.choose(0, 0)
         player.choose(-1, -2, modifiers=["Shift"])
         expect(player.line).to_have_value(re.compile(r"move c 0,0 15 \S+e"))
-        player.line.fill("")
-        page.locator("#screen").focus()
-        keys.type("nation\n")
-        expect(player.screen).to_contain_text("Status of Alpha")
+
+
+def test_fingers_pan_and_zoom(browser, places):
+    with Visitor(browser, places["web"], PHONE) as player:
+        player.log_in().command(*SURVEY)
+        chromium = player.page.context.new_cdp_session(player.page)
+
+        def gesture(*moments):
+            kinds = ["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"]
+            for kind, fingers in zip(kinds, [*moments, []], strict=True):
+                points = [{"x": x, "y": 200, "id": number} for number, x in enumerate(fingers)]
+                chromium.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            player.page.evaluate(AFTER_A_FRAME.format(""))
+
+        cell, capital = cell_and_capital(player)
+        gesture([200], [170], [150])
+        assert cell_and_capital(player) == (cell, capital - 50)
+        gesture([150, 250], [125, 275], [100, 300])
+        assert cell_and_capital(player)[0] == pytest.approx(2 * cell, rel=0.05)
+
+
+@on_both
+def test_the_guides_panel_follows_the_play(browser, places, device):
+    with Visitor(browser, places["web"], device) as player:
+        page = player.page
+        player.log_in().press("Guide")
+        expect(page.locator("#guide h2")).to_have_text("Look at your land")
+        player.press("map -3:3,-3:4")
+        expect(player.line).to_have_value("map -3:3,-3:4")
+        player.send()
+        player.command("quit")
+        player.press("Guide")
+        expect(page.locator("#guide h2")).to_have_text("See what you have")
+        expect(page.locator("#guide .warning")).to_contain_text("bye")
+        player.look_over("guide")
+        player.send("move c 0,0 5")
+        player.press("Guide")
+        expect(page.locator("#guide button")).to_be_disabled()
+
+
+@on_both
+def test_a_script_is_uploaded_run_and_deleted(browser, places, device):
+    with Visitor(browser, places["web"], device) as player:
+        player.log_in()
+        terminal = player.page
+        with terminal.expect_popup() as opened:
+            terminal.get_by_role("link", name="Scripts").click()
+        player.page = page = opened.value
+        for name, text in (("Count Up.lua", "print('<b>' .. #empire.sectors())"), ("robot.lua", "print(1)")):
+            upload = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+            page.get_by_label("A Lua file").set_input_files(upload)
+            player.press("Upload")
+            expect(page.locator("#scripts summary")).to_have_text("count-up")
+        expect(page.get_by_role("alert")).to_contain_text("belongs to a shipped script")
+        page.locator("#scripts summary").click()
+        player.look_over("scripts")
+        player.command("/run count-up")
+        expect(player.screen).to_contain_text("<b>19")
+        player.press("Delete count-up")
+        expect(page.locator("#scripts")).to_contain_text("None yet.")
+
+
+@on_both
+def test_the_final_standings_are_for_everybody(browser, game, device):
+    with LiveGame.open(game, sync=False) as live:
+        declare_winner(live, 2, "by a test")
+    with empire_serving(game, "--web", 0) as places, Visitor(browser, places["web"], device) as player:
+        player.log_in().look_over("won")
+        player.page.context.clear_cookies()
+        with player.page.expect_popup() as opened:
+            player.page.get_by_role("link", name="Standings").click()
+        player.page = page = opened.value
+        expect(page.locator("article")).to_contain_text("Beta has won the game by a test.")
+        expect(page.locator("tbody th")).to_have_text(["Beta (winner)", "Alpha", "Gamma"])
+        expect(page.locator("tbody td:first-of-type")).to_have_text(["4", "19", "4"])
+        player.look_over("standings")
 
 
 @on_both
@@ -272,6 +358,8 @@ def test_a_reload_or_a_drop_comes_back_to_the_same_prompt(browser, places, devic
 
         player.converse([("Command: ", "telegram Beta")])
         player.send("An unfinished thought")
+        page.reload()
+        expect(player.screen).to_contain_text(re.compile("unfinished thought.*You are back", re.DOTALL))
         page.context.set_offline(True)
         expect(page.locator("#status")).to_contain_text("Offline")
         player.line.fill("typed in a tunnel")

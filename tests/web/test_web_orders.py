@@ -1,4 +1,4 @@
-"""The upload and the reports, over HTTP."""
+"""Orders, reports, scripts and standings, over HTTP."""
 
 import asyncio
 import base64
@@ -11,6 +11,7 @@ from aiohttp.test_utils import TestServer as Server
 
 from empire_bridge.admin import jobs
 from empire_bridge.games.wiring import WIRING
+from empire_bridge.scripting.library import allow_scripts, list_scripts
 from empire_bridge.seats.jobs import Owner
 from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
@@ -43,9 +44,9 @@ def served(test):
     return run
 
 
-def upload(data):
+def upload(data, name="orders.txt"):
     form = aiohttp.FormData()
-    form.add_field("file", data, filename="orders.txt")
+    form.add_field("file", data, filename=name)
     return form
 
 
@@ -232,3 +233,27 @@ async def test_one_waiting_file_can_be_read_and_withdrawn(realm, hub, client):
     page = await (await client.post("/withdraw", data={"as": 1, "number": first}, headers=BROWSER)).text()
     assert "Hello" not in page
     assert MOVE_ONE_ORE in page
+
+
+@served
+async def test_scripts_are_uploaded_within_limits_by_their_own_country(realm, hub, client):
+    async def send(data, name="mine.lua"):
+        reply = await client.post("/scripts", data=upload(data, name), headers=credentials("C1"))
+        return reply.status, await reply.text()
+
+    owner = Owner(realm.game, hub)
+    assert (await client.post("/scripts", data=upload(b"print(1)", "mine.lua"))).status == 401
+    assert await send("print('\xe9')".encode("utf-16")) == (200, "/run mine\n")
+    assert await send(b"-" * (64 * 1024 + 1)) == (400, "A script may have at most 64 KB.\n")
+    assert await send(b"-" * 600_000) == (413, "A file may have at most 64 KB.\n")
+    assert "not plain text" in (await send(b"\x1bLuaT"))[1]
+    other = await client.post("/delete-script", data={"name": "mine"}, headers=credentials("C2"))
+    assert await other.text() == "You have no scripts.\n"
+    allow_scripts(owner, "off")
+    assert "turned scripts off" in (await send(b"print(2)"))[1]
+    assert list_scripts(owner, 1) == [{"name": "mine", "text": "print('\xe9')"}]
+
+
+@served
+async def test_the_standings_are_secret_until_somebody_has_won(realm, hub, client):
+    assert await (await client.get("/standings")).text() == "Nobody has won. There is no victory check.\n"

@@ -17,17 +17,22 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
+from empire_bridge.scripting.guide import Advice, advise
+from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import Display, Keyboard, Origin
 from empire_bridge.transports.links import Call
 from empire_bridge.web.country_news import CountryNews, News, describe_edition
 from empire_bridge.web.sign_ins import COOKIE, SignIns
+from empire_formats.errors import EmpireError
 from empire_port.discipline import printable
 from empire_port.events import Pause, Prompt
+from empire_port.sightings import OwnFigures
 
 PAGE_PROTOCOL = "empire.2"
 _NEWS_SECONDS = 2  # between looks for what other countries' moves have changed
+_ALL_READ = OwnFigures(unread=False)
 
 
 class BrowserLink:
@@ -110,7 +115,7 @@ class PageLink(BrowserLink):
         self._sign_ins = sign_ins
         self._sign_in = request.cookies.get(COOKIE, "")
         self._country_news: CountryNews | None = None
-        self._wants_advice = False
+        self._wants_advice = self._is_advice_stale = False
         self._is_prompt_new = False
         self._last_notice = ""
         self._farewell: str | None = None  # once the visit has ended
@@ -134,8 +139,9 @@ class PageLink(BrowserLink):
             self._farewell = self._last_notice + "".join(part for part in output if isinstance(part, str))
             if self._country_news and not self._visit.taken_over:
                 self._sign_ins.end_with_visit(self._sign_in)
-        elif prompt.at_command and self._country_news:
-            self._country_news.reach_command_prompt()
+        elif self._country_news and (prompt.at_command or _ALL_READ in self._visit.sightings):
+            self._country_news.settle_mail()
+        self._is_advice_stale = prompt is not None and prompt.at_command
         self._is_prompt_new, self._last_notice = True, ""
         super().show(output, prompt, refused)
 
@@ -153,6 +159,7 @@ class PageLink(BrowserLink):
     async def _take_text(self, text: str) -> bytes:
         with suppress(ValueError, LookupError, TypeError, RecursionError):
             self._wants_advice = bool(json.loads(text)["advice"])
+        await self._send_news()
         return b""
 
     async def _watch(self) -> None:
@@ -181,6 +188,9 @@ class PageLink(BrowserLink):
             }
         if self._country_news:
             yield from self._country_news.take(() if prompt.at_command else self._visit.sightings)
+        if self._wants_advice and self._is_advice_stale and self._visit.seat:
+            self._is_advice_stale = False
+            last["advice"] = _advice(self._visit.seat)
         if last:
             yield last
 
@@ -196,3 +206,10 @@ class PageLink(BrowserLink):
         if signed_in != country and not countries[country].local_only:
             self._sign_in = seat["ticket"] = self._sign_ins.begin(country, ends_with_visit=True)
         return {"seat": seat}
+
+
+def _advice(seat: AttendedSeat) -> News:
+    try:
+        return advise(seat).as_data()
+    except EmpireError as error:
+        return Advice("No advice", "", str(error)).as_data()

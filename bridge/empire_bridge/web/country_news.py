@@ -7,6 +7,7 @@ from typing import Any
 from empire_bridge.seats.atlas import Facts, atlas_of
 from empire_bridge.seats.atlas_feed import AtlasFeed
 from empire_bridge.store import LiveGame
+from empire_bridge.turns.victory import victory_notice
 from empire_port.discipline import printable
 from empire_port.sightings import STEPS, Sighting, Whereabouts
 
@@ -31,9 +32,9 @@ class CountryNews:
         self._game, self._country = game, country
         self._feed = AtlasFeed(game, country)
         self._told: News = {}
-        self.reach_command_prompt()
+        self.settle_mail()
 
-    def reach_command_prompt(self) -> None:
+    def settle_mail(self) -> None:
         """The game has said whether there are telegrams. Any that come now, it would announce at an Enter."""
         self._mail_announced = self._mail_size()
 
@@ -71,6 +72,7 @@ class CountryNews:
                 "unread": figures.get("unread", False) or self._mail_size() > self._mail_announced,
             },
             "traveller": traveller,
+            "won": bool(victory_notice(self._game)),
         }
 
     def _mail_size(self) -> int:

@@ -33,9 +33,9 @@ class Form(NamedTuple):
             )
 
 
-async def read_form(request: web.Request) -> Form:
-    """A body of plain text counts as a file."""
-    too_large = Declined(413, f"A file may have at most {LARGEST_FILE // 1024} KB.")
+async def read_form(request: web.Request, stated_limit: int = LARGEST_FILE) -> Form:
+    """A body of plain text counts as a file. One far over the limit is refused unread."""
+    too_large = Declined(413, f"A file may have at most {stated_limit // 1024} KB.")
     if (request.content_length or 0) > _LARGEST_REQUEST:
         raise too_large
     try:

@@ -11,6 +11,7 @@ from aiohttp import web
 from markupsafe import Markup, escape
 
 from empire_bridge.store import LiveGame, NotSaved
+from empire_bridge.turns.victory import victory_notice
 from empire_formats.clock import from_datetime
 from empire_port.discipline import printable
 
@@ -81,7 +82,7 @@ class Pages:
     def html(self, request: web.Request, template: str, status: int = 200, **values: object) -> web.Response:
         root = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
         page = self._templates.get_template(f"{template}.html").render(
-            values, root=root, path=request.path[1:]
+            values, root=root, path=request.path[1:], is_won=bool(victory_notice(self._game))
         )
         return web.Response(
             status=status, text=page, content_type="text/html", headers={"Cache-Control": "no-store"}

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,8 +19,10 @@ from empire_bridge.web import guards
 from empire_bridge.web.browser_link import PAGE_PROTOCOL, BrowserLink, PageLink
 from empire_bridge.web.order_pages import OrderPages
 from empire_bridge.web.pages import Declined, Pages, as_declined
+from empire_bridge.web.script_pages import ScriptPages
 from empire_bridge.web.sign_ins import SignIns
 from empire_bridge.web.slow_requests import SlowRequests
+from empire_bridge.web.standings_page import standings_page
 from empire_formats.errors import EmpireError
 
 _STATIC = Path(__file__).with_name("static")
@@ -59,6 +62,8 @@ class Site:
         self.app.on_response_prepare.append(guards.add_headers)
         self.app.add_routes([web.get("/", self._play), web.get("/terminal", self._terminal)])
         self.app.add_routes([*self.sign_ins.routes(), *OrderPages(hub, self._pages, self.sign_ins).routes()])
+        self.app.add_routes(ScriptPages(hub, self._pages, self.sign_ins).routes())
+        self.app.router.add_get("/standings", partial(standings_page, hub.game, self._pages))
         for path in _STATIC.rglob("*"):
             if path.is_file():
                 self.app.router.add_get(f"/static/{path.relative_to(_STATIC).as_posix()}", _file_server(path))

@@ -30,6 +30,7 @@ function takeNews(news) {
   if (news.legend) atlas.legend = news.legend;
   if ("seat" in news) takeSeat(news);
   if (news.gauges) showGauges(news.gauges);
+  if (news.won) byId("to-standings").hidden = false;
   if (news.advice) advice = news.advice;
   if (["now", "countries", "traveller", "whole", "sectors", "ships"].some((part) => part in news))
     learn(news);
