@@ -22,6 +22,8 @@ from empire_formats.world import World as WorldRecord
 from empire_port.chance import live_seed
 from empire_port.creation.create import game_files, grow
 from empire_port.creation.plan import Plan
+from empire_port.editions import ruleset
+from empire_port.editions.interface import WorldOrder
 
 CREATED = 4453 * SECONDS_PER_DAY + 9 * 3600
 
@@ -31,12 +33,18 @@ def usual_world(seed):
     return game_files(grow(Plan(), range(seed * 100, seed * 100 + 40)), CREATED, "divine", "genesis")
 
 
+def solo_world(seed, rivals):
+    order = WorldOrder(CREATED, range(seed * 100, seed * 100 + 40), (32, 32), 2 + rivals)
+    return ruleset().make_world(order._replace(minutes=24 * 60, quick=True)).files
+
+
 class World:
     """A usual 32 x 32 game whose clock and chance are the test's."""
 
-    def __init__(self, path, seed=1, original=None, **settings):
+    def __init__(self, path, seed=1, original=None, solo_rivals=None, **settings):
         self.path, self.now = path, CREATED
-        create_game(path, usual_world(seed), Settings(clear_passwords=True, **settings))
+        files = usual_world(seed) if solo_rivals is None else solo_world(seed, solo_rivals)
+        create_game(path, files, Settings(clear_passwords=True, **settings))
         self.game = LiveGame.open(path, sync=False, clock=lambda: self.now, original=original)
         chance = random.Random(seed)
         self.game.new_seed = lambda: live_seed(chance.randrange)

@@ -1,6 +1,9 @@
 """The robot opponent, in usual worlds."""
 
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +31,16 @@ def test_in_thirty_days_it_grows_stays_solvent_and_builds_a_ship(new_world, seed
     assert len(world.sectors_of(robot)) >= 30
     assert world.ships_of(robot)
     assert "failed" not in world.log()
+
+
+def test_the_tournament_plays_a_game_to_its_end():
+    tool = Path(__file__).parents[2] / "tools/robot_tournament.py"
+    played = subprocess.run(
+        [sys.executable, tool, "hard,released", "--seeds", "1"], capture_output=True, text=True
+    )
+    if "needs a full git clone" in played.stderr:
+        pytest.skip("the released robot is not in this copy's history")
+    assert (played.returncode, played.stdout.splitlines()[1:2]) == (0, ["hard,released: 1 of 1 won by hard"])
 
 
 def lay_out(world, rows, soldiers):

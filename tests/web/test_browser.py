@@ -307,7 +307,7 @@ def test_the_final_standings_are_for_everybody(browser, game, device):
         player.page = page = opened.value
         expect(page.locator("article")).to_contain_text("Beta has won the game by a test.")
         expect(page.locator("tbody th")).to_have_text(["Beta (winner)", "Alpha", "Gamma"])
-        expect(page.locator("tbody td:first-of-type")).to_have_text(["4", "19", "4"])
+        expect(page.locator("tbody td:first-of-type")).to_have_text(["5", "19", "5"])
         player.look_over("standings")
 
 

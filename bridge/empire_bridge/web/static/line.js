@@ -45,7 +45,8 @@ export class TypedLine {
   propose(command, takesFocus = true) {
     if (!this.isAtCommand) return;
     this.#put(command);
-    if (takesFocus && !matchMedia("(pointer: coarse)").matches) this.focus();
+    const isByKeyboard = document.activeElement.matches(":focus-visible");
+    if (takesFocus && (isByKeyboard || !matchMedia("(pointer: coarse)").matches)) this.focus();
   }
 
   showPrompt(prompt) {
