@@ -29,7 +29,7 @@ def open_release(path: Path) -> ChosenRelease | None:
     members = sorted(open_nested(listing).members, key=lambda member: member.path) if listing else []
     found = sorted({name for member in members if (name := _named_in(member.path[:-1]))})
     own_name = _named_in((path.name,))
-    if wanted and wanted not in (found or [own_name]):
+    if wanted and wanted not in (found or [own_name or ""]):
         raise EmpireError(
             f"{path} has no release {wanted}; it has {', '.join(found) or 'no folder named for one'}"
         )
