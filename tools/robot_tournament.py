@@ -22,9 +22,9 @@ from typing import NamedTuple
 from empire_bridge.games.wiring import WIRING
 from empire_bridge.scripting.playing import run_at_seat, unattended_seat
 from empire_bridge.scripting.robots import ETUS_BETWEEN_VISITS, STRENGTHS
-from empire_bridge.scripting.sandbox import finish
 from empire_bridge.scripting.sources import Source, shipped
 from empire_bridge.seats.founding import found_country
+from empire_bridge.seats.pacing import finish
 from empire_bridge.store import LiveGame, Settings, create_game
 from empire_bridge.turns import victory
 from empire_port.chance import live_seed

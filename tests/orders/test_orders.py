@@ -13,6 +13,7 @@ from empire_bridge.games.wiring import timed_tasks
 from empire_bridge.orders import queue, running, submission
 from empire_bridge.orders.scrubbing import decode_orders
 from empire_bridge.seats.jobs import Owner
+from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import NotSaved, check_journal, read_game
 from empire_bridge.turns.hooks import Hooks
 from empire_formats import names
@@ -255,6 +256,41 @@ def test_a_file_that_is_cut_short_goes_on_where_it_stopped(realm):
     realm.reopen()
     assert realm.report().count("> move o") == realm.ore_moved() == 5
     assert check_journal(realm.path).problems == []
+
+
+LONG_ORDER = "census -63:64,-63:64\n"
+
+
+def between_slices(realm, text):
+    submission.take_file(Owner(realm.game, None), country=1, text=text, remote=False)
+    tasks = timed_tasks(realm.game)
+    while not (realm.game.playing() and running._seats[realm.game, 1].answer.is_busy):
+        next(tasks)
+    return tasks
+
+
+def test_others_play_between_the_slices_of_a_long_order(realm):
+    tasks, other = between_slices(realm, LONG_ORDER), LocalSeat(realm.game, 2)
+    for _ in tasks:
+        other.send(Line("move o 0,0 1 re"))
+    assert realm.ore_moved(2) > 10
+    whole = LocalSeat(realm.game, 1).send(Line(LONG_ORDER.strip())).before_prompt
+    assert whole in realm.report() and realm.report().endswith("Ran 1 of 1 order.\n")
+
+
+def test_a_long_order_that_is_cut_short_says_so_and_is_not_run_again(realm):
+    between_slices(realm, LONG_ORDER + MOVE_ONE_ORE).close()
+    realm.reopen()
+    assert realm.report().count("> census") == realm.ore_moved() == 1
+    assert "Line 1: stopped midway" in realm.report()
+    assert check_journal(realm.path).problems == []
+
+
+def test_a_file_can_be_withdrawn_between_slices(realm):
+    tasks = between_slices(realm, LONG_ORDER + MOVE_ONE_ORE)
+    assert submission.withdraw(Owner(realm.game, None), country=1) == 1
+    list(tasks)
+    assert (realm.ore_moved(), realm.game.playing(), queue.waiting(realm.game)) == (0, set(), [])
 
 
 def test_a_full_disk_loses_no_order_and_repeats_none(realm):

@@ -30,6 +30,17 @@ def test_a_shipped_script_runs_at_the_players_own_seat(world, seat):
     assert not check_journal(world.path).problems
 
 
+@pytest.mark.parametrize("stop", [False, True])
+def test_a_scripts_long_command_runs_in_slices(world, seat, stop):
+    upload(world, "empire.command('enumerate -63:64,-63:64') print('done')")
+    seat.take(Line("/run mine"))
+    while not seat.player.answer.is_busy:
+        assert seat.take(Continue()).is_busy
+    said = seat.send(Interrupt() if stop else Continue())
+    assert said.at_command and said.text.startswith("Stopped." if stop else "done")
+    assert "1 sectors matched" in typed(seat, "enumerate 0,0")
+
+
 def test_a_countrys_own_scripts_are_its_own(world, seat):
     world.add_country("Rival")
     assert upload(world, "print(arg.word, io, os)", "My Script.LUA") == "my-script"

@@ -3,6 +3,7 @@
 import pytest
 
 from empire_bridge.seats.atlas import Atlas, Changes, atlas_of, file_sightings
+from empire_bridge.seats.atlas_feed import AtlasFeed
 from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame
 from empire_port.events import Line
@@ -65,3 +66,14 @@ def test_the_same_map_is_merged_again_after_other_news(game, seat):
     file(game, SeenRow(1, 9, "-"))
     facts = known(game, 0, 9)
     assert facts["designation"] == "-" and "ore" not in facts
+
+
+def test_a_large_atlas_is_fed_in_parts_and_misses_no_change(game, seat):
+    file(game, *(SeenRow(row, 0, "-" * 64) for row in range(40)))
+    feed = AtlasFeed(game, 1)
+    parts = [feed.take()]
+    file(game, SeenRow(0, 0, "^"))  # which was in the first part
+    while parts[-1].sectors:
+        parts.append(feed.take())
+    assert [len(part.sectors) for part in parts] == [1000, 1000, 560, 1, 0]
+    assert parts[3].sectors[0]["designation"] == "^"

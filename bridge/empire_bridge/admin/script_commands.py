@@ -7,11 +7,12 @@ from empire_bridge.scripting import effects, house_calls, robots
 from empire_bridge.scripting.calendar import FURTHEST_YEAR, USUAL_START_YEAR, describe_year
 from empire_bridge.scripting.house_files import VERSION, Rules, read_state, write
 from empire_bridge.scripting.house_rules import HouseRules
-from empire_bridge.scripting.sandbox import finish, run_script
+from empire_bridge.scripting.sandbox import run_script
 from empire_bridge.scripting.sources import Source, read_source
 from empire_bridge.seats.access import GameFile
 from empire_bridge.seats.countries import require_country
 from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.seats.pacing import finish
 from empire_bridge.store.settings import HOUSE_RULES
 from empire_bridge.turns.schedule import keep_turns, read_progress
 from empire_formats.errors import EmpireError

@@ -55,7 +55,7 @@ def _replies(bench: Bench, setting: str, *, sync: bool, each: int) -> Iterator[R
         ours.acknowledges_at_once = other.acknowledges_at_once = at_once
         for work, our_line, their_line, least, most in _WORK:
             timer = ours.timer(our_line, least)
-            timers = [
+            timers: list[Callable[[], float]] = [
                 partial(_a_minute_later, access, timer),
                 timer,
                 other.timer(their_line, least) if rival else other.timer(str(len(ours.ask(our_line)))),

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from empire_bridge.orders.order_file import EVERYONE, Order
 from empire_bridge.seats.countries import SYSTEM
-from empire_bridge.seats.dialogue import run_command
+from empire_bridge.seats.dialogue import run_command, run_command_paced
 from empire_bridge.seats.founding import resign
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.seats.seat import Seat
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE
@@ -15,14 +16,14 @@ from empire_port.discipline import printable
 from empire_port.editions.interface import CountryStatus
 
 
-def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks) -> tuple[str, str]:
+def perform(game: LiveGame, seat: Seat, country: int, order: Order, hooks: Hooks) -> Paced[tuple[str, str]]:
     """What the game said, and what went wrong, if anything did."""
     if order.word == "write":
         return _write(game, seat, country, order, hooks), ""
     if order.word == "resign":
         return resign(game, seat, country), ""
     answers = game.edition.text_answers(order.text) if order.text else order.answers
-    text, unanswered, unused = run_command(seat, order.command, answers)
+    text, unanswered, unused = yield from run_command_paced(seat, order.command, answers)
     # Left alone, `read` shows every telegram, and neither answers nor deletes one.
     if unanswered is not None and not (order.word == "read" and not order.answers):
         return text, f'abandoned, with no answer for "{unanswered}"'

@@ -7,6 +7,7 @@ from empire_bridge.orders import outbox, queue, reports
 from empire_bridge.orders.order_file import Order, Reading
 from empire_bridge.orders.performing import perform
 from empire_bridge.orders.queue import Batch
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.seats.wiring import Steps
 from empire_bridge.store import LiveGame, NotSaved
@@ -17,6 +18,7 @@ from empire_port.discipline import printable
 
 LARGEST_REPORT = 512 * 1024  # characters of the game's replies to one file
 
+_CUT_SHORT = "stopped midway, as ^C would stop it"
 _LEAVING = ("bye", "quit", "resign")
 _seats: dict[tuple[LiveGame, int], LocalSeat] = {}  # of the countries whose orders are running
 
@@ -110,14 +112,14 @@ def _run_batch(game: LiveGame, batch: Batch, hooks: Hooks) -> Steps:
     reading = queue.contents(game, batch)
     if reports.batch_date(game, batch.country, batch.number) is None:
         _open_report(game, batch, reading, hooks)
-    seat = _seats[game, batch.country] = LocalSeat(game, batch.country)
+    seat = _seats[game, batch.country] = LocalSeat(game, batch.country, sliced=True)
     try:
         if batch.done == 0:
             reports.add_to_report(game, batch.number, 1, seat.answer.before_prompt)
         order = None
         while batch.done < len(reading.orders) and seat.answer.prompt:
             order = reading.orders[batch.done]
-            batch = _run_next(game, seat, batch, order, hooks)
+            batch = yield from _run_next(game, seat, batch, order, hooks)
             yield
             if not queue.is_waiting(game, batch):
                 return
@@ -136,16 +138,31 @@ def _open_report(game: LiveGame, batch: Batch, reading: Reading, hooks: Hooks) -
         reports.add_to_report(game, batch.number, 0, "\n".join([heading, *reading.problems, "", ""]))
 
 
-def _run_next(game: LiveGame, seat: LocalSeat, batch: Batch, order: Order, hooks: Hooks) -> Batch:
+def _run_next(game: LiveGame, seat: LocalSeat, batch: Batch, order: Order, hooks: Hooks) -> Paced[Batch]:
+    """A long order counts as run from its first slice. Its last one puts the report right."""
+    performing, has_begun = perform(game, seat, batch.country, order, hooks), False
     try:
-        with game.transaction():
-            return _record(game, batch, order, *perform(game, seat, batch.country, order, hooks))
+        while True:
+            with game.transaction():
+                try:
+                    next(performing)
+                except StopIteration as done:
+                    return _record(game, batch, order, *done.value)
+                if not has_begun:
+                    _record(game, batch, order, "", _CUT_SHORT)
+            has_begun = True
+            yield
+            if not queue.is_waiting(game, batch):
+                return batch
     except NotSaved:
         raise
     except Exception:
         logging.getLogger("empire").exception("an order of country %d failed", batch.country)
     with game.transaction():
-        return _record(game, batch, order, "", "undone, after an error that the host's log describes")
+        if has_begun:
+            seat.close()
+        outcome = _CUT_SHORT if has_begun else "undone"
+        return _record(game, batch, order, "", f"{outcome}, after an error that the host's log describes")
 
 
 def _record(game: LiveGame, batch: Batch, order: Order, said: str, trouble: str) -> Batch:

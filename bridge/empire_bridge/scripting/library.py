@@ -7,10 +7,10 @@ from contextlib import closing
 from typing import Any
 
 from empire_bridge.scripting.playing import Show, run_at_seat
-from empire_bridge.scripting.sandbox import Paced
 from empire_bridge.scripting.sources import SHIPPED, Source, read_settings, script_source, shipped
 from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.seats.seat import LocalSeat
 from empire_bridge.store import LiveGame, NoteKind
 from empire_formats.errors import EmpireError

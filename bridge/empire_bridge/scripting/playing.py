@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from empire_bridge.scripting import tables
-from empire_bridge.scripting.sandbox import Budget, Paced, ScriptFailed, Stop, finish, run_script
+from empire_bridge.scripting.sandbox import Budget, ScriptFailed, Stop, run_script
 from empire_bridge.scripting.sources import Source
 from empire_bridge.seats.access import Access
 from empire_bridge.seats.connection import ServerGone
 from empire_bridge.seats.countries import require_country
 from empire_bridge.seats.dialogue import Dialogue
 from empire_bridge.seats.jobs import Job, Owner, job
+from empire_bridge.seats.pacing import Paced, finish
 from empire_bridge.seats.seat import Answer, LocalSeat, Seat
 from empire_bridge.store import LiveGame, NoteKind
 from empire_bridge.store.plain_text import plain_line, prompt_words
@@ -99,13 +100,13 @@ def run_at_seat(
     try:
         yield from services.run(source, arguments, _BUDGET)
     finally:
-        services.end_command()
+        finish(services.end_command())
 
 
 @contextmanager
 def unattended_seat(game: LiveGame, country: int) -> Iterator[LocalSeat]:
     """A visit with no person at it. `tickle` goes on counting from when the last person left."""
-    seat = LocalSeat(game, country)
+    seat = LocalSeat(game, country, sliced=True)
     try:
         yield seat
     finally:
@@ -150,30 +151,31 @@ class _ScriptServices:
         if memory != (briefing.memory or []):
             self._call(remember, script=source.name, memory=memory)
 
-    def command(self, line: str) -> dict[str, Any]:
+    def command(self, line: str) -> Paced[dict[str, Any]]:
         with self._speaking():
-            self.end_command()  # an error in an answering function may have left one half done
+            yield from self.end_command()  # an error in an answering function may have left one half done
             if self._seat.answer.prompt is None:
                 raise Stop(f"the country has left the game: {self._seat.answer.text.strip()}")
             self._sightings = []
-            self._dialogue = Dialogue(self._seat, line, self._hear)
-            return self._state(self._dialogue)
+            self._dialogue = Dialogue(self._seat, self._hear)
+            yield from self._dialogue.begin(line)
+            return (yield from self._state(self._dialogue))
 
-    def answer(self, line: str) -> dict[str, Any]:
+    def answer(self, line: str) -> Paced[dict[str, Any]]:
         assert self._dialogue
         with self._speaking():
-            self._dialogue.answer(Line(line))
-            return self._state(self._dialogue)
+            yield from self._dialogue.answer(Line(line))
+            return (yield from self._state(self._dialogue))
 
-    def give_up(self) -> dict[str, Any]:
+    def give_up(self) -> Paced[dict[str, Any]]:
         assert self._dialogue
         with self._speaking():
-            self.end_command()
-            return self._state(self._dialogue)
+            yield from self.end_command()
+            return (yield from self._state(self._dialogue))
 
-    def end_command(self) -> None:
+    def end_command(self) -> Paced[None]:
         if self._dialogue and self._seat.answer.prompt:
-            self._dialogue.give_up()
+            yield from self._dialogue.give_up()
 
     @contextmanager
     def _speaking(self) -> Iterator[None]:
@@ -184,10 +186,10 @@ class _ScriptServices:
         except ServerGone as error:
             raise Stop(str(error)) from error
 
-    def _state(self, dialogue: Dialogue) -> dict[str, Any]:
+    def _state(self, dialogue: Dialogue) -> Paced[dict[str, Any]]:
         """The next question with what led up to it, or else the whole command's result."""
         if dialogue.question and dialogue.question.secret:
-            dialogue.give_up()
+            yield from dialogue.give_up()
         if dialogue.question:
             latest = dialogue.latest
             return self._figures | {"text": latest.text, "prompt": prompt_words(latest.output).strip()}

@@ -8,19 +8,15 @@ import threading
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from empire_bridge.scripting.sources import Source, module_text, support_text
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.store import NotSaved
 from empire_bridge.system.processes import OWN_GROUP, STOPPED_BY_LIMITS
 from empire_formats.errors import EmpireError
 from empire_formats.typed_text import PUNCTUATION
 from empire_port.discipline import printable
-
-T = TypeVar("T")
-
-# Work that stops at each yield, so that a server can answer its players meanwhile.
-Paced = Generator[None, None, T]
 
 _PAUSE_SECONDS = 0.001
 _MEGABYTE = 1 << 20
@@ -41,17 +37,6 @@ class Stop(Exception):
     """Raised by a service to end the script there and then. An EmpireError is one that it may catch."""
 
 
-def finish(work: Paced[T]) -> T:
-    """For a caller with nothing else to do."""
-    with closing(work):
-        while True:
-            try:
-                next(work)
-            except StopIteration as done:
-                result: T = done.value
-                return result
-
-
 def run_script(
     source: Source, prelude: str, given: Any, services: Mapping[str, Callable[..., Any]], budget: Budget
 ) -> Paced[Any]:
@@ -69,7 +54,7 @@ def run_script(
             input=given,
         )
         while "service" in message:
-            reply = _serve(services[message["service"]], message["arguments"])
+            reply = yield from _serve(services[message["service"]], message["arguments"])
             yield
             message = yield from worker.exchange(**reply)
     if "stopped" in message:
@@ -77,11 +62,13 @@ def run_script(
     return message["result"]
 
 
-def _serve(service: Callable[..., Any], arguments: Any) -> dict[str, Any]:
+def _serve(service: Callable[..., Any], arguments: Any) -> Paced[dict[str, Any]]:
+    """A service that may take long is paced itself."""
     try:
         if not isinstance(arguments, list):
             raise EmpireError("an argument is nil")
-        return {"result": service(*arguments)}
+        result = service(*arguments)
+        return {"result": (yield from result) if isinstance(result, Generator) else result}
     except (Stop, NotSaved) as error:
         return {"stop": str(error)}
     except EmpireError as error:

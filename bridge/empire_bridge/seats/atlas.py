@@ -50,9 +50,15 @@ class _Entry(NamedTuple):
         return cls(SeenSector(row, column, **fields), facts.get("surveyed"), rough, facts.get("foreign"))
 
     def facts(self) -> Facts:
-        facts = _given(self.sector) | _given(self)
-        del facts["row"], facts["column"], facts["sector"], facts["rough"]
-        return facts | {"rough": list(self.rough)} if self.rough else facts
+        facts = _given(self.sector)
+        facts.pop("rough", None)
+        if self.surveyed is not None:
+            facts["surveyed"] = self.surveyed
+        if self.rough:
+            facts["rough"] = list(self.rough)
+        if self.foreign is not None:
+            facts["foreign"] = self.foreign
+        return facts
 
 
 class _Row(NamedTuple):
@@ -70,7 +76,7 @@ _REPORTS = NoteKind("atlas reports", Facts)  # by the name of the report
 
 _THRESHOLDS = SeenSector._fields.index("civilians_threshold")  # which come last, and a census lacks
 _NO_THRESHOLDS = SeenSector(0, 0)[_THRESHOLDS:]
-_NOT_IN_A_SIGHTING = frozenset({"seen", *_Entry._fields})
+_NOT_IN_A_SIGHTING = frozenset({"row", "column", "seen", *_Entry._fields})
 _NOT_FIGURES = frozenset({"row", "column", "ours", "owner", "designation", "number", "kind", "name"})
 _OUTLASTS_A_CONQUEST = ("designation", "iron", "gold", "kind", "name", "number", "row", "column")
 
@@ -119,8 +125,8 @@ class Atlas:
                 places = ((row, each) for row in range(vantage.rows) for each in list(self._row(row).entries))
             for place in places:
                 if facts := self._facts(*place):
-                    row, column = vantage.relative(*place)
-                    yield {**facts, "row": row, "column": column}
+                    facts["row"], facts["column"] = vantage.relative(*place)
+                    yield facts
 
     def ships(self) -> list[Facts]:
         """Those afloat, where they were last seen."""
@@ -163,8 +169,11 @@ class Atlas:
 
     def _facts(self, row: int, column: int) -> Facts:
         entries, times = self._row(row)
-        # Salvage may have saved the one note without the other.
-        return {**entries[column].facts(), "seen": times.get(column, 0)} if column in entries else {}
+        if column not in entries:
+            return {}
+        facts = entries[column].facts()
+        facts["seen"] = times.get(column, 0)  # salvage may have saved the one note without the other
+        return facts
 
     def _keep(self, row: int, entries: dict[int, _Entry]) -> None:
         known = self._row(row)
@@ -221,8 +230,6 @@ class Atlas:
 
     def _file_sector(self, row: int, column: int, given: Facts) -> None:
         before = self._facts(row, column)
-        given.pop("row", None)
-        given.pop("column", None)
         if given.get("ours") or given.get("owner") == 0:
             given["foreign"] = False
         elif given.get("ours") is False and ("owner" in given or before.get("ours")):

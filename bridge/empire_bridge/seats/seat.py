@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, Self
 
 from empire_bridge.seats.atlas import file_sightings
 from empire_bridge.seats.bans import why_barred
+from empire_bridge.seats.pacing import Paced, finish
 from empire_bridge.store import LiveGame
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line, printable_output, prompt_words
 from empire_formats.errors import EmpireError
@@ -101,8 +102,12 @@ class Seat(Protocol):
 
     def send(self, event: SeatInput) -> Answer:
         """Answer the prompt, and wait for the whole reply."""
+        return finish(self.send_paced(event))
+
+    def send_paced(self, event: SeatInput) -> Paced[Answer]:
         parts = [self.take(event)]
         while parts[-1].is_busy:
+            yield
             parts.append(self.take(Continue()))
         if len(parts) > 1:
             output = [each for part in parts for each in part.output]

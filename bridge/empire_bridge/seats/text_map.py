@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from empire_bridge.seats.atlas import Facts, atlas_of
+from empire_bridge.seats.atlas_feed import SECTORS_AT_ONCE
 from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.seat import Art
 from empire_formats.errors import EmpireError
@@ -27,7 +28,11 @@ def map_command(seat: AttendedSeat, box: str) -> Iterator[str]:
     game = seat.game
     atlas = atlas_of(game, seat.country or 0)
     vantage = atlas.vantage
-    known = {(each["row"], each["column"]): each for each in atlas.sectors()}
+    known: dict[tuple[int, int], Facts] = {}
+    for each in atlas.sectors():
+        known[each["row"], each["column"]] = each
+        if len(known) % SECTORS_AT_ONCE == 0:
+            yield ""
     ships = [each for each in atlas.ships() if "row" in each]
     if not (vantage and (known or ships)):
         raise EmpireError("Your atlas is empty. It keeps all that `map`, `census` and the rest show you.")

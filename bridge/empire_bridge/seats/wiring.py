@@ -1,14 +1,15 @@
 """What the game's owner runs, but cannot import. `empire_bridge.games` supplies it."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from empire_bridge.seats.pacing import Paced, finish
 from empire_bridge.store import LiveGame
 
 if TYPE_CHECKING:
     from empire_bridge.seats.attended import AttendedSeat
 
-Steps = Generator[None, None, None]  # work that pauses between its commits
+Steps = Paced[None]  # work that pauses between its commits
 
 
 class SeatCommand(NamedTuple):
@@ -30,5 +31,4 @@ class Wiring(NamedTuple):
     remarks: Sequence[Callable[["AttendedSeat"], str]] = ()
 
     def catch_up(self, game: LiveGame) -> None:
-        for _ in self.timed_tasks(game):
-            pass
+        finish(self.timed_tasks(game))

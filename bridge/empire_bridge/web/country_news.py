@@ -5,15 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from empire_bridge.seats.atlas import Facts, atlas_of
-from empire_bridge.seats.atlas_feed import AtlasFeed
+from empire_bridge.seats.atlas_feed import SECTORS_AT_ONCE, AtlasFeed
 from empire_bridge.store import LiveGame
 from empire_bridge.turns.victory import victory_notice
 from empire_port.discipline import printable
 from empire_port.sightings import STEPS, Sighting, Whereabouts
 
 News = dict[str, Any]
-
-_SECTORS_AT_ONCE = 1000  # other visitors are served between the parts of a large atlas
 
 
 def describe_edition(game: LiveGame) -> News:
@@ -43,16 +41,19 @@ class CountryNews:
         state = self._state(under_way)
         news = {name: value for name, value in state.items() if self._told.get(name, ...) != value}
         self._told = state
-        is_whole, sectors, ships = self._feed.take()
-        if is_whole:
-            news["whole"] = True
-        if ships is not None:
-            news["ships"] = ships
-        for start in range(0, len(sectors), _SECTORS_AT_ONCE):
-            yield news | {"sectors": sectors[start : start + _SECTORS_AT_ONCE]}
+        while True:
+            is_whole, sectors, ships = self._feed.take()
+            if is_whole:
+                news["whole"] = True
+            if ships is not None:
+                news["ships"] = ships
+            if sectors:
+                news["sectors"] = sectors
+            if news:
+                yield news
+            if len(sectors) < SECTORS_AT_ONCE:
+                return
             news = {}
-        if news:
-            yield news
 
     def _state(self, under_way: Sequence[Sighting]) -> News:
         atlas, countries = atlas_of(self._game, self._country), self._game.records.countries()
