@@ -5,7 +5,7 @@ game's clock moved on before it, when every sector that it shows must be merged 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 
 from empire_bridge.benchmark import servers, wolfpack
@@ -13,9 +13,8 @@ from empire_bridge.benchmark.bench import Bench
 from empire_bridge.benchmark.client import CAN_ACKNOWLEDGE_AT_ONCE
 from empire_bridge.benchmark.results import Row, in_turns
 from empire_bridge.benchmark.worlds import settled_world
-from empire_bridge.games.wiring import game_file
-from empire_bridge.seats.access import Access
 from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.seats.remote_access import RemoteAccess
 from empire_bridge.store.live import local_time
 
 # The work, our command, Wolfpack's, the fewest bytes in either's reply, and the target with sync off.
@@ -36,7 +35,7 @@ def skip_a_minute(owner: Owner) -> None:
     owner.game.skip(60)
 
 
-def _a_minute_later(access: Access, timer: Callable[[], float]) -> float:
+def _a_minute_later(access: RemoteAccess, timer: Callable[[], float]) -> float:
     access.call(skip_a_minute)
     return timer()
 
@@ -48,7 +47,7 @@ def _replies(bench: Bench, setting: str, *, sync: bool, each: int) -> Iterator[R
     with ExitStack() as stack:
         enter = stack.enter_context
         ours = enter(servers.our_client(enter(servers.our_server(bench, game, sync=sync)), 1))
-        access = enter(game_file(game).reach())
+        access = enter(closing(RemoteAccess(game)))
         other = (
             rival.player if rival else enter(servers.baseline_client(enter(servers.baseline_server(bench))))
         )
