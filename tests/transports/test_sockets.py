@@ -9,7 +9,7 @@ import pytest
 
 from empire_bridge.transports.sockets import RawConnection
 from empire_formats.errors import EmpireError
-from empire_port.events import Cancel, EndOfFile, Interrupt, Line
+from empire_port.events import Cancel, CarrierLoss, EndOfFile, Interrupt, Line
 from support.terminals import RLOGIN, Caller, Parrot, calling, listening_to, wait_for, with_even_parity
 
 OFFER = b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x1f\xff\xfd\x18"
@@ -249,6 +249,15 @@ def test_the_original_discipline_is_a_setting():
         caller.send(b"\xe1b\x7f\r\nend\r")
         caller.until(b"[end]")
         assert game.lines == ["ab", "", "end"]
+
+
+def test_to_the_original_discipline_a_closed_socket_is_a_lost_carrier():
+    with calling("raw", "discipline=original") as (game, caller):
+        caller.send(b"map\rcen")
+        caller.until(b"> cen")
+        caller.close()
+        wait_for(lambda: game.visits[0].hung_up)
+        assert game.visits[0].last_event == CarrierLoss("cen")
 
 
 def test_a_line_stops_at_the_limit():

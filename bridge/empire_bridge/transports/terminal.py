@@ -178,12 +178,7 @@ class Terminal:
         self._output.discard()
         if self._linger:
             self._linger.cancel()
-        if self._is_original and self._is_serial:
-            # The original obeys what was typed so far. Half a password must stay out of the journal.
-            is_secret = self._prompt is None or self._prompt.secret
-            self._leave(CarrierLoss("" if is_secret else self._discipline.unfinished_line))
-        else:
-            self._leave()
+        self._lose_line()
 
     # From the game.
 
@@ -272,7 +267,7 @@ class Terminal:
     def _read_in_turn(self) -> None:
         self._read_is_due = False
         if self._input_ended and not self._discipline.typed_ahead and self._prompt:
-            self._leave()
+            self._lose_line()
             self._end()
         self._read()
         self._output.flush()
@@ -341,6 +336,14 @@ class Terminal:
     def _cut_off(self) -> None:
         self.hang_up()
         self._wire.abort()
+
+    def _lose_line(self) -> None:
+        if self._is_original:
+            # The original obeys what was typed so far. Half a password must stay out of the journal.
+            is_secret = self._prompt is None or self._prompt.secret
+            self._leave(CarrierLoss("" if is_secret else self._discipline.unfinished_line))
+        else:
+            self._leave()
 
     def _leave(self, event: HangUp | None = None, *, may_wait: bool = True) -> None:
         visit, self._visit, self._prompt = self._visit, None, None
