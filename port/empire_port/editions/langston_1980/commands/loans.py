@@ -146,7 +146,7 @@ async def collect(player: Representative) -> None:
     owed = credit.debt(figures, loan, *credit.unpaid_time(loan, player.now))
     player.say("loans.owed", owed=owed)
     x, y, _ = await ask.required_sector(player, player.words[2], player.text("loans.ask_sector"))
-    if not borders(player, x, y, player.number):
+    if not borders(player, x, y, player.number, diagonally=False):
         raise player.fail(player.text("loans.not_adjacent", x=x, y=y))
     sector = player.sectors.held
     if sector.owner != loan.borrower:

@@ -2,7 +2,6 @@
 
 from empire_formats.langston_1980 import names
 from empire_formats.langston_1980.enums import Rank
-from empire_formats.langston_1980.fields import PdpFloat
 from empire_formats.langston_1980.records import NATION_COUNT, POWER_ENTRIES, PowerDate, PowerRecord
 from empire_port.arithmetic import divide, s32
 from empire_port.editions.langston_1980.pdp11 import Real, to_long
@@ -94,9 +93,8 @@ def _add(entry: PowerRecord, **figures: Real | int) -> None:
 
 
 def _rate(entry: PowerRecord) -> None:
-    """Land was meant to count. What is read in its place is the low word of a float, which is 0 up to 256."""
-    land = int.from_bytes(PdpFloat().to_stored(entry.sectors)[2:], "little", signed=True)
+    """Land was meant to count. What is read in its place is a float's lowest byte, which is always 0."""
     _add(entry, power=(Real(entry.civilians) + Real(entry.military) + Real(entry.shells)) / 10)
-    _add(entry, power=(Real(entry.guns) + land) / 3)
+    _add(entry, power=Real(entry.guns) / 3)
     _add(entry, power=Real(entry.planes) + Real(entry.ships))
     _add(entry, power=Real(entry.bars) * 3 + Real(entry.money) * 10)

@@ -114,7 +114,7 @@ def _refusal(player: Representative, number: int, nation: NationRecord, knows_pa
     if nation.rank == Rank.DEAD:
         return f"{nation.name} is a dead country.\n"
     if player.site.is_in_use(number, nation):
-        player.see(Refusal(Reason.ALREADY_PLAYING))
+        player.see(Refusal(Reason.ALREADY_PLAYING, str(number)))
         return player.text("login.in_use", terminal=chr(nation.terminal & 0xFF))
     return None
 
