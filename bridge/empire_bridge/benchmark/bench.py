@@ -8,6 +8,7 @@ from pathlib import Path
 
 from empire_bridge.benchmark.wolfpack import Wolfpack
 from empire_bridge.store import Settings, create_game
+from empire_port.editions import DEFAULT
 
 _numbers = count()
 
@@ -24,9 +25,9 @@ class Bench:
     def new_path(self) -> Path:
         return self.folder / str(next(_numbers))
 
-    def new_game(self, files: Mapping[str, bytes]) -> Path:
+    def new_game(self, files: Mapping[str, bytes], rules: str = DEFAULT) -> Path:
         path = self.new_path()
-        create_game(path, files, Settings(clear_passwords=True))
+        create_game(path, files, Settings(rules, clear_passwords=True))
         return path
 
     @property

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 
+from empire_bridge.benchmark import langston
 from empire_bridge.benchmark.bench import Bench
 from empire_bridge.benchmark.results import Row, in_turns, timed
 from empire_bridge.benchmark.worlds import ETU, settled_world
@@ -23,7 +24,10 @@ _TURN = 60 * ETU
 def measure(bench: Bench) -> Iterator[Row]:
     now = START
     files = settled_world(64, now)
-    with LiveGame.open(bench.new_game(files), sync=False, clock=lambda: now) as game:
+    with (
+        LiveGame.open(bench.new_game(files), sync=False, clock=lambda: now) as game,
+        langston.updating(bench, START, _TURN) as his_update,
+    ):
         seat = LocalSeat(game, 1)
 
         def update() -> float:
@@ -42,11 +46,14 @@ def measure(bench: Bench) -> Iterator[Row]:
         if bench.wolfpack:
             bench.wolfpack.start_afresh()
             rival.append(bench.wolfpack.time_update)
-        samples = in_turns([update, copy, *rival], bench.amount(5, 1), bench.amount(5, 2))
+        samples = in_turns([update, copy, his_update, *rival], bench.amount(5, 1), bench.amount(5, 2))
     yield Row(_WORK, samples[0], "encoding and decoding them", samples[1])
     if bench.wolfpack:
         other = f"Wolfpack's update, {'CPU' if bench.wolfpack.log else 'elapsed'}"
-        yield Row(_WORK, samples[0], other, samples[2], most=20)
+        yield Row(_WORK, samples[0], other, samples[3], most=20)
+    yield Row(
+        "`update` of 2,048 sectors in `langston-1980`, CPU", samples[2], "`amiga-2.0`", samples[0], most=10
+    )
 
 
 def _check_updated(data: bytes, now: int) -> None:
