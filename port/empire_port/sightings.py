@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar, get_args
 
-GOODS = ("civilians", "military", "shells", "guns", "planes", "ore", "bars")
+_PEOPLE = ("civilians", "military")
+GOODS = (*_PEOPLE, "shells", "guns", "planes", "ore", "bars")
 # A delivery's direction is an index into these steps of row and column, clockwise from up, or NO_ROUTE.
 STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 NO_ROUTE = len(STEPS)

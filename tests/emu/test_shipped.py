@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 import zipfile
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -38,11 +37,6 @@ def counted_apart():
         coverage.switch_context("")
 
 
-@cache
-def amiga():
-    return read_shipped([Path("amiga-2.0")])
-
-
 @pytest.mark.parametrize("group", GROUPS)
 def test_in_our_wording_the_game_is_the_same(group, counted_apart):
     recordings, worlds = read_shipped([Path(group)])
@@ -53,10 +47,13 @@ def test_in_our_wording_the_game_is_the_same(group, counted_apart):
         assert result.compared[RANDOM_STATES] and result.compared[RECORDS_ALONE]
 
 
-def test_every_digest_is_of_the_reference(shared):
-    references = read_scripts([shared / "recordings"])
-    recordings, worlds = amiga()
-    assert len(recordings) == 173 and worlds == read_worlds(shared / "worlds", references)
+@pytest.mark.parametrize(
+    ("edition", "folder", "count"), [("amiga-2.0", "", 173), ("langston-1980", "langston", 405)]
+)
+def test_every_digest_is_of_the_reference(shared, edition, folder, count):
+    references = read_scripts([shared / folder / "recordings"])
+    recordings, worlds = read_shipped([Path(edition)])
+    assert len(recordings) == count and worlds == read_worlds(shared / folder / "worlds", references)
     for recording, reference in zip(recordings, references, strict=True):
         assert (recording.world, recording.clock) == (reference.world, reference.clock)
         files = worlds[reference.world]

@@ -30,7 +30,9 @@ class PdpTable:
         rules, recording = ruleset(RULES).with_fixes(fixes), recordings_in(world)[0]
         files = shipped()[1][world]
         self.world, self.now, self._clients = world, recording.clock - rules.clock_offset, 1000
-        self.engine = Engine(files | names.size_files(recording.size, len(files[names.SECTORS])), rules, wording)
+        self.engine = Engine(
+            files | names.size_files(recording.size, len(files[names.SECTORS])), rules, wording
+        )
         self.engine.step(HOST, Start(), self.now)
 
     def wait(self, seconds):
@@ -87,4 +89,6 @@ class PdpMonkey(Monkey):
 
     def _answer(self, last):
         self._at += 1
-        return self._lines[self._at % len(self._lines)] if self.chance.random() < 0.6 else super()._answer(last)
+        return (
+            self._lines[self._at % len(self._lines)] if self.chance.random() < 0.6 else super()._answer(last)
+        )

@@ -6,9 +6,10 @@ A fact is (subject, field, value). A sector's subject is its absolute place, and
 import re
 
 from empire_formats.dump import DEITY_LINE, PLAYER_LINE
+from empire_formats.enums import Item
 from empire_port.state.terms import ALL_SECTOR_LETTERS, sector_name, ship_name
 
-GOODS = ("civilians", "military", "shells", "guns", "planes", "ore", "bars")
+GOODS = tuple(item.name.lower() for item in Item)
 _LETTERS = {sector_name(code): letter for code, letter in enumerate(ALL_SECTOR_LETTERS)}
 _SHIPS = {ship_name(code): letter for code, letter in enumerate("psbdfmtc")}
 _BUNDLES = {

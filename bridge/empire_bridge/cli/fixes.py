@@ -6,7 +6,6 @@ from dataclasses import replace
 from empire_bridge.store import LiveGame
 from empire_port import editions
 from empire_port.editions.interface import Edition
-from empire_port.state.fixes import Fix
 
 
 def add_fixes_flag(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +15,8 @@ def add_fixes_flag(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="all",
         metavar="NAMES",
-        help=f"turn off the original's exploits, from now on: all (if no names are given), none, or for 2.0 "
-        f"{', '.join(Fix)}, with commas between",
+        help="turn off the original's exploits, from now on: all (if no names are given), none, or names "
+        "with commas between; a wrong name lists them",
     )
 
 
@@ -30,7 +29,7 @@ def set_fixes(path: str, fixes: tuple[str, ...] | None) -> None:
 
 def fixes_for(rules: Edition, chosen: tuple[str, ...]) -> tuple[str, ...]:
     names = rules.fix_names if chosen == ("all",) else chosen
-    rules.with_fixes(names)  # refuses those of another edition
+    rules.with_fixes(names)  # refuses a name that the edition lacks
     return tuple(sorted(map(str, names)))
 
 
@@ -38,7 +37,8 @@ def _chosen(text: str) -> tuple[str, ...]:
     names = set(text.lower().replace(",", " ").split())
     if names in ({"all"}, {"none"}):
         return tuple(names - {"none"})
-    for name in sorted(names):
-        if not any(name in editions.ruleset(each).fix_names for each in editions.NAMES):
-            raise argparse.ArgumentTypeError(f"there is no fix called {name!r}; choose from {', '.join(Fix)}")
+    families = {tuple(editions.ruleset(rules).fix_names): rules for rules in reversed(editions.NAMES)}
+    if unknown := names.difference(*families):
+        choices = "; ".join(f"{rules} has {', '.join(each)}" for each, rules in reversed(families.items()))
+        raise argparse.ArgumentTypeError(f"there is no fix called {min(unknown)!r}; {choices}")
     return tuple(names)

@@ -40,6 +40,8 @@ def _password_warnings(game: LiveGame) -> list[str]:
             "creation-password",
         ),
     ]
+    if rules.usual_creation_password == rules.usual_deity_password:
+        del known[1:]  # it is the deity's own that adds a country
     return [
         f"Warning: {which} is the usual one, or empty. Change it with: empire host {game.path} {command}"
         for which, stored, usual, command in known

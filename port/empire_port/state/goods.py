@@ -6,7 +6,8 @@ from empire_formats.enums import Item, SectorType
 from empire_formats.records import Sector
 
 # The places in a sector's lists, as plain numbers: an `Item` is slow to look up and to index with.
-CIVILIANS, MILITARY, SHELLS, GUNS, PLANES, ORE, BARS = range(len(Item))
+CIVILIANS, MILITARY = range(Item.SHELLS)
+SHELLS, GUNS, PLANES, ORE, BARS = range(Item.SHELLS, len(Item))
 
 _BUNDLE_SIZES = {
     (SectorType.WAREHOUSE, Item.SHELLS): 10,
