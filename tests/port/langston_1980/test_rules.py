@@ -95,6 +95,31 @@ def test_land_adds_nothing_to_power_however_much_there_is():
     assert few < 256 < many and many % 2 and weak == strong
 
 
+def test_weeks_of_work_overflow_without_turning_negative():
+    table = new_table()
+    table.wait(30 * DAY)
+    ann = table.sit(1)
+    settle(table, 20, 10, designation=Designation.HARBOR, civilians=100, efficiency=100, ore=50, production=0)
+    ann("census 20,10")  # which dates it
+    date = table.record(SECTORS, table.index(1, 20, 10)).updated
+    table.put(SECTORS, table.index(1, 20, 10), updated=date - 400)
+    ann("move c 20,10 0")
+    harbor = table.record(SECTORS, table.index(1, 20, 10))
+    assert (harbor.ore, harbor.production) == (0, 50)
+
+
+def test_a_huge_number_of_days_wraps_round_to_the_usual_news():
+    ann = new_table().sit(1)
+    assert ann("news 99999") == ann("news")
+
+
+def test_a_price_left_in_a_delivery_ends_its_row_of_a_route():
+    table = new_table()
+    settle(table, 20, 10, designation=Designation.HARBOR, deliveries=[0, 0, 38, 0, 0, 0, 0])
+    settle(table, 21, 10)
+    assert "\n 10  h 10\n" in table.sit(1)("route s 20:21,10")
+
+
 @pytest.mark.parametrize(("fixes", "owner"), [((), 2), ((Mend.CONTRACT_OWNER,), 1)])
 def test_a_laboratorys_contract_gives_it_away_unless_mended(fixes, owner):
     table = new_table(*fixes)

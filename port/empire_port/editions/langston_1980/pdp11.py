@@ -173,6 +173,12 @@ def to_long(value: Real) -> int:
     return whole if -0x80000000 <= whole <= 0x7FFFFFFF else 0
 
 
+def per_cent(share: int, figure: int) -> int:
+    """`share * figure / 100` in ints. A product that overflows keeps its low 16 bits and its true sign."""
+    product = share * figure
+    return (product & 0xFFFF) // 100 if product >= 0 else -((0x10000 - (product & 0xFFFF)) // 100)
+
+
 def ceiling(value: Real) -> int:
     whole = to_int(value)
     return whole + (value > whole)

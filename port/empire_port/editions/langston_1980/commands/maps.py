@@ -20,6 +20,7 @@ _ARROWS = {
     (-1, -1): "\\ ", (0, -1): "^^", (1, -1): " /",
     (-1, 0): "< ", (0, 0): "  ", (1, 0): " >",
     (-1, 1): "/ ", (0, 1): "vv", (1, 1): " \\",
+    (-1, -2): "\0 ", (0, -2): "\0 ", (1, -2): " \0",  # a price left from an exchange ends the row
 }  # fmt: skip
 
 
@@ -93,6 +94,7 @@ async def route(player: Representative) -> None:
             player.see_sector(
                 x, y, ours=None if player.is_deity else True, designation=letter_of(sector), **facts
             )
+        row = row.partition("\0")[0]
         player.write(f"{y:3} {row} {y}\n")
     player.write(heading)
 

@@ -86,7 +86,7 @@ class _Story:
 
 def _period(player: Representative) -> int | None:
     """In seconds, if the command line gives one that is not too long."""
-    seconds = integer(player.words[1]) * DAY
+    seconds = s32(integer(player.words[1]) * DAY)
     return seconds if player.words[1].is_given and seconds <= constants(player).news_life else None
 
 
