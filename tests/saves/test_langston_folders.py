@@ -72,6 +72,14 @@ def test_inspecting(empire, tmp_path):
     assert ran.status == 1 and "empship, record 1: expected 16 bytes, found 4" in ran.out
 
 
+def test_surveying_the_land(empire, tmp_path):
+    ran = empire("inspect", put(tmp_path / "data", data_folder()), "--land")
+    assert ran.status == 0 and ran.out.endswith("rural, mount & diagonal...\nOne with   1 sector\n")
+    ran = empire("inspect", put(tmp_path / "data", {"empsect": bytes(50)}), "--land")
+    assert ran.status == 2 and "empsect" in ran.err
+    assert empire("inspect", put(tmp_path / "amiga", small_game()), "--land").status == 2
+
+
 def test_neither_game_becomes_the_other(tmp_path):
     with pytest.raises(EmpireError, match="converts to game, json or langston-1980, not adf"):
         convert(put(tmp_path / "data", data_folder()), tmp_path / "a.adf")

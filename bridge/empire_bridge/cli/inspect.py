@@ -5,6 +5,7 @@ import argparse
 from empire_bridge.cli.convert import add_source_arguments
 from empire_bridge.saves import draw_map, inspect, load
 from empire_bridge.saves.inspection import draw_chart, safe_line
+from empire_bridge.saves.langston import survey_land
 from empire_bridge.seats.atlas_chart import chart_known_to
 from empire_formats.errors import EmpireError
 
@@ -18,12 +19,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--as", dest="country", metavar="COUNTRY", help="with --map: draw only what that country has seen"
     )
     parser.add_argument("--passwords", action="store_true", help="show the passwords too")
+    parser.add_argument("--land", action="store_true", help="for langston-1980: survey its ores and islands")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.country is not None and not args.map:
         raise EmpireError("--as needs --map FILE")
     save = load(args.source, game=args.game, salvage=args.salvage)
+    if args.land:
+        print(survey_land(save), end="")
+        return 0
     if args.country is not None:
         draw_chart(chart_known_to(save, args.country), args.map)
         print(safe_line(f"Wrote {args.map}."))

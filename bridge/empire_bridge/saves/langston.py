@@ -5,8 +5,11 @@ from enum import IntEnum
 
 from empire_bridge.saves.save import LangstonSave
 from empire_formats import clock
+from empire_formats.errors import EmpireError
+from empire_formats.langston_1980 import names
 from empire_formats.langston_1980.enums import Rank
 from empire_formats.langston_1980.folder import size_of
+from empire_port.editions import ruleset
 
 _UNIX_SECONDS_TO_1978 = 252_460_800
 _HALF_HOUR = 1800
@@ -49,3 +52,13 @@ def country_rows(save: LangstonSave) -> list[list[object]]:
         for n, each in enumerate(save.countries)
         if each.name
     ]
+
+
+def survey_land(save: object) -> str:
+    """What his `empchk` prints."""
+    from empire_port.editions.langston_1980.creation.survey import survey
+
+    if not isinstance(save, LangstonSave):
+        raise EmpireError(f"--land is for a game of {names.EDITION}")
+    ruleset(names.EDITION).check_files(save.files)
+    return survey(save.files[names.SECTORS], size_of(save.files))

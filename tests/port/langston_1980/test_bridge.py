@@ -1,11 +1,13 @@
 """langston-1980 through each part of the bridge, as a host and a player use it."""
 
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 
 import asyncssh
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from empire_bridge.cli.main import main
 from empire_bridge.saves import load
@@ -15,6 +17,7 @@ from empire_bridge.store import LiveGame, check_journal, read_game
 from empire_formats.langston_1980.enums import Designation
 from empire_port.events import Line
 from support.away import Realm, journal_and_notes
+from support.browser import Visitor
 from support.langston_1980 import RULES
 from support.saves import files_in
 from support.served import Server, empire
@@ -245,3 +248,26 @@ def test_the_host_speaks_to_a_player(game):
         run("host", game, "tell", "Ys", "Closing soon")
         caller.send(b"nation\r")
         caller.until(b"Closing soon")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_the_browser_has_his_map_his_commands_and_an_end_of_file(game):
+    with (
+        sync_playwright() as playwright,
+        empire_serving(game, "--web", 0) as places,
+        Visitor(
+            playwright.chromium.launch(executable_path=shutil.which("chromium")), places["web"]
+        ) as player,
+    ):
+        player.converse([*LOG_IN, *SETTLE, (COMMAND, "map -2:3,-2:2"), (COMMAND, "census -1:1,-1:1")])
+        player.expect_prompt(COMMAND)
+        player.choose(-1, 0)
+        player.expect_sector("0,-1 wilderness", civilians="20")
+        player.press("Designate")
+        player.press("m mine")
+        player.send()
+        expect(player.page.locator("#sector-name")).to_have_text("0,-1 mine")
+        player.converse([(COMMAND, "telegram Mu"), ("^D", "Ahoy")])
+        player.press("^D: end of input")
+        player.expect_prompt(COMMAND)
+    assert b"Ahoy\n" in read_game(game).files["emptel02"]
