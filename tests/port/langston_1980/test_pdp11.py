@@ -50,6 +50,11 @@ def test_the_sine_table_is_his(numbers):
     assert [double(pdp11.sine(step * 64))[:8] for step in range(257)] == numbers["sintab"]
 
 
+def test_a_product_that_overflows_keeps_its_sign():
+    assert (pdp11.product_over(100, 400, 100), pdp11.product_over(100, 700, 100)) == (400, 44)
+    assert (pdp11.product_over(6, -32768, 24), pdp11.product_over(6, -100, 24)) == (-2730, -25)
+
+
 def test_what_does_not_fit_becomes_zero():
     assert [pdp11.to_int(Real(each)) for each in (32767.9, 32768, -32768.9, -32769)] == [32767, 0, -32768, 0]
     assert [pdp11.to_long(Real(each)) for each in (2**31 - 1, 2**31)] == [2**31 - 1, 0]

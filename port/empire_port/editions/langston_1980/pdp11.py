@@ -8,6 +8,8 @@ import re
 from fractions import Fraction
 from functools import cache, total_ordering
 
+from empire_port.arithmetic import divide
+
 _DOUBLE_BITS = 56
 _SINGLE_BITS = 24
 _GUARD_BITS = 3  # that an addition keeps of its smaller operand
@@ -173,10 +175,10 @@ def to_long(value: Real) -> int:
     return whole if -0x80000000 <= whole <= 0x7FFFFFFF else 0
 
 
-def per_cent(share: int, figure: int) -> int:
-    """`share * figure / 100` in ints. A product that overflows keeps its low 16 bits and its true sign."""
-    product = share * figure
-    return (product & 0xFFFF) // 100 if product >= 0 else -((0x10000 - (product & 0xFFFF)) // 100)
+def product_over(first: int, second: int, divisor: int) -> int:
+    """`first * second / divisor` in ints. An overflow keeps its low 16 bits and its true sign."""
+    product = first * second
+    return divide((product & 0xFFFF) - 0x10000 * (product < 0), divisor)
 
 
 def ceiling(value: Real) -> int:

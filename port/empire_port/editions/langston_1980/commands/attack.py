@@ -7,7 +7,7 @@ from empire_formats.langston_1980.enums import Clause, Designation, Rank, Verb
 from empire_formats.langston_1980.records import SectorRecord
 from empire_port.arithmetic import divide, s8
 from empire_port.editions.langston_1980.dialogue import ask
-from empire_port.editions.langston_1980.pdp11 import Real, to_int
+from empire_port.editions.langston_1980.pdp11 import Real, product_over, to_int
 from empire_port.editions.langston_1980.rules import post
 from empire_port.editions.langston_1980.rules.damage import (
     armor,
@@ -137,7 +137,7 @@ async def _raise_column(player: Representative, x: int, y: int, target: SectorRe
     base = player.sectors[x, y]
     troops = min(wanted, most, base.military)
     base.military = s8(base.military - troops)
-    base.mobility = s8(base.mobility - divide(effort * troops, 24))
+    base.mobility = s8(base.mobility - product_over(effort, troops, 24))
     player.sectors[x, y] = base
     player.hold_interrupts()
     quality = (Real(kind_of(base).offense) / 2 - 1) * base.efficiency / 100 + 1

@@ -75,6 +75,9 @@ def _redesignate(
     sector.designation = new
     sector.efficiency = sector.production = sector.contract = 0
     player.sectors[x, y] = sector
+    player.see_sector(
+        x, y, designation=DESIGNATION_LETTERS[new], efficiency=0, production=0, contracted=False
+    )
 
 
 def _repack(player: Representative, x: int, y: int, sector: SectorRecord, new: int) -> bool:

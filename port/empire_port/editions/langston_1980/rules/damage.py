@@ -53,7 +53,7 @@ def fort_power(player: Representative, fort: SectorRecord) -> Real:
 def ship_power(ship: ShipRecord, guns: int) -> Real:
     """Each gun's chance to miss goes by the number of guns that the ship has room for."""
     all_miss = one_misses = real(0.9) - Real(class_of(ship).guns * ship.efficiency) * 0.0002
-    for _ in range(guns - 1):
+    for _ in range(s16(guns - 1)):
         all_miss *= one_misses
     return 100 - 100 * all_miss
 

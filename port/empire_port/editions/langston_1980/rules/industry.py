@@ -2,7 +2,7 @@
 
 from empire_formats.langston_1980.enums import Designation
 from empire_port.arithmetic import divide, s8, s16
-from empire_port.editions.langston_1980.pdp11 import Real, per_cent, to_int
+from empire_port.editions.langston_1980.pdp11 import Real, product_over, to_int
 from empire_port.editions.langston_1980.rules.shift import Spell
 from empire_port.editions.langston_1980.tables import BARS, MOST, Product, kind_numbered
 
@@ -63,7 +63,7 @@ def _manufacture(spell: Spell, product: Product) -> None:
 def _smelt(spell: Spell, when_full: str = "Production bottleneck") -> None:
     """A ton of ore gives a unit of production."""
     sector = spell.sector
-    tons = min(sector.ore, per_cent(sector.efficiency, spell.work))
+    tons = min(sector.ore, product_over(sector.efficiency, spell.work, 100))
     if sector.production + tons > MOST:
         if spell.is_remarked:
             spell.player.write(f"{when_full} in {spell.x},{spell.y}\n")
@@ -79,7 +79,7 @@ def _mine_gold(spell: Spell, product: Product) -> None:
     if sector.contract:
         _sell(spell, product, sector.production)
         sector.production = 0
-    tons = min(sector.gold, per_cent(sector.gold, spell.work))
+    tons = min(sector.gold, product_over(sector.gold, spell.work, 100))
     sector.ore = s8(sector.ore + tons)
     sector.gold = s8(sector.gold - (tons >> 1))
     if not sector.gold and spell.is_remarked:
