@@ -48,7 +48,7 @@ class Server:
 
     def __enter__(self):
         try:
-            self.port = int(self.await_text(r"raw 127\.0\.0\.1:(\d+)\n")[1])
+            self.port = int(self.await_text(r"raw 127\.0\.0\.1:(\d+)\r?\n")[1])
         except BaseException:
             self.kill()
             raise

@@ -31,7 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--robots", type=int, metavar="N", help=f"see that the world has N robots (solo: {_SOLO_RIVALS})"
     )
     parser.add_argument(
-        "--strength", choices=("easy", "normal", "hard"), help="of new robots (solo: easy; otherwise normal)"
+        "--strength",
+        choices=("easy", "normal", "hard"),
+        default="normal",
+        help="of new robots (default: %(default)s)",
     )
     add_fixes_flag(parser)
     add_opening_flags(parser)
@@ -49,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         if not is_solo:
             _play_with_others(access, keyboard, args)
             return 0
-        country = country or _begin_solo(access, keyboard, args.strength or "easy")
+        country = country or _begin_solo(access, keyboard, args.strength)
         if country and not args.web:
             LocalVisit(access.sit(country, local=True), keyboard, args.game).play()
     if country and args.web:
@@ -77,10 +80,9 @@ def _play_with_others(access: Access, keyboard: Keys, args: argparse.Namespace) 
             f"{args.game} is not a solo game. Name a new file for one: empire play solo.db --solo"
         )
     if args.robots:
-        from empire_bridge.scripting.robots import USUAL_STRENGTH, found_robots_up_to
+        from empire_bridge.scripting.robots import found_robots_up_to
 
-        strength = args.strength or USUAL_STRENGTH
-        for name in access.call(found_robots_up_to, count=args.robots, strength=strength):
+        for name in access.call(found_robots_up_to, count=args.robots, strength=args.strength):
             print(f"{name}, a robot, will play against you.")
     how_to_found, first_steps = access.call(first_run.advice)
     if how_to_found:

@@ -1,10 +1,9 @@
 """One round of the mail: letters in, answers out. Slow work is done here, and not in the game's owner."""
 
-import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from empire_bridge.mail import post_office
@@ -14,6 +13,7 @@ from empire_bridge.orders.outbox import Outgoing
 from empire_bridge.seats.access import Access
 from empire_bridge.store.passwords import digest
 from empire_bridge.store.plain_text import plain_line
+from empire_bridge.system.locks import Locked, LockFile
 from empire_formats.errors import EmpireError
 from empire_port.discipline import printable
 
@@ -24,8 +24,13 @@ _CLEAR_GAMES_SALT = "mail"
 @contextmanager
 def one_round_at_a_time(game: str) -> Iterator[None]:
     """A mail server may start several at once, and they would all send the same answers."""
-    with open(f"{os.path.realpath(game)}-mail-lock", "ab") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    lock = None
+    while not lock:
+        try:
+            lock = LockFile(f"{os.path.realpath(game)}-mail-lock")
+        except Locked:
+            time.sleep(0.05)
+    with closing(lock):
         yield
 
 

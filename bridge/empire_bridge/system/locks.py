@@ -26,7 +26,7 @@ if sys.platform == "win32":
         os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
+        except OSError:  # Windows gives EACCES, and Wine no reason at all
             raise BlockingIOError from None
         finally:
             os.lseek(descriptor, 0, os.SEEK_SET)
