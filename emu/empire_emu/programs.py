@@ -40,8 +40,8 @@ def find_programs(path: Path) -> Programs:
     if missing := [name for name in (SERVER, CLIENT, LIBRARY) if name not in executables]:
         raise EmpireError(
             f"{path} has no Amiga program named {' or '.join(missing)}. They are part of Chris Gray's "
-            "Amiga Empire 2.0, which is not included here: give the folder, archive or disk image "
-            "of a binary release (its source alone will not run)"
+            "Amiga Empire 2.0, which is not included here: give Aminet's game/strat/Empire.lha, or another "
+            "binary release (its source alone will not run)"
         )
     pages = {
         (folder, member.name): member.read()
