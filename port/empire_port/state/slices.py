@@ -13,7 +13,7 @@ from empire_port.state.player import CutOff, Player
 
 T = TypeVar("T")
 
-SECTORS_IN_A_SLICE = 1024
+SECTORS_IN_A_SLICE = 1536
 
 
 def bands(player: Player, box: Box, lightness: int = 1) -> Iterator[Box]:
