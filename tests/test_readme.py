@@ -25,6 +25,12 @@ def test_the_transcript(tmp_path):
     assert transcript in played.stdout
 
 
+def test_the_first_command(tmp_path):
+    [words] = re.findall(r"(?m)^python3 run.py (play .*?) +#", README)
+    done = empire(*words.split(), typed=b"Avalon\nbye\n", cwd=tmp_path)
+    assert done.returncode == 0 and "Guide: " in done.stdout
+
+
 def test_the_commands(tmp_path):
     *commands, serve = [
         shlex.split(line, comments=True)[1:] for line in re.findall(r"(?m)^empire .*", README)

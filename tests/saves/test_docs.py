@@ -14,6 +14,7 @@ from empire_bridge.store import Settings
 from empire_formats import limits
 from empire_formats.json_schema import SETTINGS, dump_schema, game_schema
 from support.layout_tables import SIZES, TABLES
+from support.served import empire
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -70,6 +71,8 @@ def test_the_stated_limits():
 def test_the_python_examples(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     convert(folder, "disk.adf")
+    empire("new", "game.db", "--seed", 23)
+    empire("host", "game.db", "add", "Aurora")
     result = doctest.testfile(str(DOCS / "python.md"), module_relative=False)
     assert result.attempted and not result.failed
     assert {"map.svg", "game.json"} <= {path.name for path in tmp_path.iterdir()}

@@ -10,7 +10,7 @@ from pathlib import Path
 from support.still_world import CREATION_PASSWORD, PASSWORD
 
 EMPIRE = [sys.executable, "-m", "empire_bridge"]
-PATIENCE = 30
+PATIENCE = 120 if sys.platform == "win32" else 30  # Wine is slow to start a program
 COMMAND = "Command: "
 
 

@@ -15,8 +15,9 @@ from urllib.request import ProxyHandler, build_opener
 import asyncssh
 import pytest
 
-from empire_bridge.scripting.sandbox import Budget, ScriptFailed, finish, run_script
+from empire_bridge.scripting.sandbox import Budget, ScriptFailed, run_script
 from empire_bridge.scripting.sources import Source
+from empire_bridge.seats.pacing import finish
 from empire_bridge.system.control_channel import address_path
 from support.served import EMPIRE, PATIENCE, Caller, Server, empire
 from support.still_world import PASSWORD
