@@ -268,6 +268,6 @@ def test_the_browser_has_his_map_his_commands_and_an_end_of_file(game):
         player.send()
         expect(player.page.locator("#sector-name")).to_have_text("0,-1 mine")
         player.converse([(COMMAND, "telegram Mu"), ("^D", "Ahoy")])
-        player.press("^D: end of input")
+        player.line.press("Control+d")
         player.expect_prompt(COMMAND)
     assert b"Ahoy\n" in read_game(game).files["emptel02"]
