@@ -165,6 +165,12 @@ def test_what_broke_his_programs_is_refused(line, said):
     assert said in text.replace("131,072", "131072") and text.endswith("Command : ")
 
 
+def test_a_telegram_is_shown_without_its_closing_nul():
+    table = new_table()
+    table.sit(1)("telegram 2", "Ahoy", None)
+    assert "\nAhoy\n\n" in table.sit(2)("read")
+
+
 def test_info_has_our_page_or_his(shared, tmp_path):
     assert pages()["move"] in new_table().sit(1)("info move")
     (tmp_path / "INFO").mkdir()

@@ -63,6 +63,7 @@ async def read(player: Representative) -> None:
             if head.sender
             else "BULLETIN!     "
         )
+        text = text if player.site.prints_nul else text.removesuffix("\0")
         player.write(f"  dated {player.date(head.time)}{text}\n")
         shown += 1
     player.see(OwnFigures(unread=False))

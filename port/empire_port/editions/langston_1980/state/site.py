@@ -35,6 +35,7 @@ class Site(ABC):
     keeper_login: str
     hashes_passwords: bool  # so a password may be typed only at a prompt for one
     shows_pages: bool
+    prints_nul: bool  # that ends a telegram, which his terminals did not show
 
     def __init__(self, player: "Representative", connection: Connect) -> None:
         self._player = player
@@ -86,6 +87,7 @@ class RecordedSite(Site):
 
     keeper, keeper_login = "Peter Langston", _LOGIN_NAMES[PRIVILEGED_USER]
     hashes_passwords = shows_pages = False
+    prints_nul = True
 
     def __init__(self, player: "Representative", connection: Connect) -> None:
         super().__init__(player, connection)
@@ -145,6 +147,7 @@ class LiveSite(Site):
     user, terminal = 0, ord("a")
     keeper, keeper_login = "the host", "host"
     hashes_passwords = shows_pages = True
+    prints_nul = False
 
     def __init__(self, player: "Representative", connection: Connect) -> None:
         super().__init__(player, connection)
