@@ -1,5 +1,6 @@
 """Langston's game of 1980 in the worlds of the shipped recordings, at a live site."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -82,10 +83,10 @@ class PdpMonkey(Monkey):
         self._at = 0
 
     def _command(self):
-        if self.chance.random() < 0.4:
-            return super()._command()
+        """An `update` that finds no land makes realm 0 the largest there is, so that is seldom named."""
         self._at = self.chance.choice(self._openings)
-        return self._lines[self._at]
+        line = super()._command() if self.chance.random() < 0.4 else self._lines[self._at]
+        return re.sub(r" #0?(?!\d)", " -4:4,-4:4", line) if self.chance.random() < 0.97 else line
 
     def _answer(self, last):
         self._at += 1
