@@ -1,9 +1,10 @@
 """Text as people save it: its encoding, its typesetter's punctuation and its terminal codes."""
 
 import math
+import os
 import re
 
-from empire_formats.errors import EmpireError
+from empire_formats.errors import EmpireError, reporting_os_errors
 
 # For `str.translate`: what a typewriter has in place of a word processor's marks.
 PUNCTUATION = str.maketrans(
@@ -38,6 +39,15 @@ _ENCODINGS = {
     # Five different high bytes in a row are a word in another alphabet.
     "cp1252": rb"(?!\xef\xbb\xbf|\xff\xfe|\xfe\xff|.*?(?:([\x80-\xff])(?!\1)){5})",
 }
+
+
+def read_at_most(path: str | os.PathLike[str], largest: int, if_larger: str) -> bytes:
+    """Read a user's file, which may be endless. `if_larger` is what to say after its name."""
+    with reporting_os_errors("read", path), open(os.path.expanduser(path), "rb") as file:
+        data = file.read(largest + 1)
+    if len(data) > largest:
+        raise EmpireError(f"{path}: {if_larger}")
+    return data
 
 
 def decode_typed(data: bytes, label: object = "The text") -> str:

@@ -195,3 +195,10 @@ def test_each_row_of_what_survives_has_its_test(request):
 def test_the_manual_lists_every_command(request):
     manual = (request.config.rootpath / "docs" / "hosting.md").read_text()
     assert [word for word in COMMANDS if f"`{word}" not in manual] == []
+
+
+def test_scripts_and_a_robots_strength_are_set_as_the_manual_says(tmp_path):
+    game = tmp_path / "game.db"
+    empire("new", game, "--seed", 23)
+    assert "may not upload" in empire("host", game, "scripts", "off").stdout
+    assert "Tin (hard)" in empire("host", game, "robot", "add", "Tin", "hard").stdout

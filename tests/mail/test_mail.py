@@ -45,7 +45,7 @@ def test_joining_founds_a_country_whose_password_is_the_secret(realm):
     assert seat.send(Line(SECRET)).prompt.at_command
     seat.close()
     realm.mail(f'country "new spain"\nsecret {SECRET}\nresign')
-    assert realm.game.countries()[4].status == Status.RESIGNED
+    assert realm.country(4).status == Status.RESIGNED
     assert check_journal(realm.path).problems == []
 
 
@@ -89,7 +89,7 @@ def test_no_secret_reaches_the_journal_the_log_a_report_or_a_reply(tmp_path, cle
         replies = realm.mail(letter(JOIN + f"{SECRET}\nwrite C1 My secret is {SECRET}", Subject=SECRET))
         replies += realm.mail(f"country C1\nsecret {SECRET}")
         replies += realm.mail(f"country New Spain\nsecret {SECRET}\nsecret {SECRET}\nmap {SECRET}\nresign")
-        assert realm.game.countries()[4].status == Status.RESIGNED
+        assert realm.country(4).status == Status.RESIGNED
         everything = [replies, realm.said, realm.game.engine.files.snapshot(), journal_and_notes(realm.path)]
         assert "My secret is" in realm.game.read_file(names.telegrams(1)).decode("latin-1")
         assert SECRET not in repr(everything)
@@ -250,7 +250,7 @@ def test_house_rules_answer_the_system_and_date_the_reports(game, tmp_path):
 def test_a_players_stray_join_founds_nothing_and_loses_no_order(realm):
     (reply,) = realm.mail(FROM_C1 + "Join me in the war\n" + MOVE_ONE_ORE, anyone_may_join=True)
     assert "Line 3: `join` works only" in reply.body
-    assert (realm.game.world().country_count, realm.ore_moved()) == (4, 1)
+    assert (len(realm.game.records.countries()), realm.ore_moved()) == (4, 1)
 
 
 def test_orders_that_pass_the_limit_once_they_are_scrubbed_are_refused_like_any_other(realm):

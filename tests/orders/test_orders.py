@@ -71,7 +71,7 @@ def test_a_file_from_word_or_notepad_gives_the_same_game_and_report_as_a_clean_o
         games = [each.game.engine.files.snapshot() | {names.LOG: b""} for each in (clean, saved)]
         assert games[0] == games[1]
         assert saved.ore_moved() == 7
-        assert saved.game.countries()[1].fleets[26] == 0
+        assert saved.country(1).fleets[26] == 0
         assert 'Ol\xe9! It\'s "peace" - for now...\n' in saved.telegrams(2)
 
 
@@ -81,7 +81,7 @@ def test_an_order_costs_and_does_what_typing_it_would(realm):
         seat.send(Line(line))
     seat.close()
     realm.order("move o 0,0 3\n r\n e\nend\nmap 0,0:3\ndesignate 0,2 w")
-    _, ordered, typed, idle = realm.game.countries()
+    ordered, typed, idle = map(realm.country, (1, 2, 3))
     assert ordered.btus == typed.btus < idle.btus
     assert realm.ore_moved(1) == realm.ore_moved(2) == 3
 
@@ -213,7 +213,7 @@ def test_orders_reach_no_host_file_and_no_password(realm, tmp_path):
     )
     assert report.count("can't read file") == 2
     assert not (tmp_path / "written").exists()
-    for private in (PASSWORD, "new-one", realm.game.countries()[2].password, "confidential"):
+    for private in (PASSWORD, "new-one", realm.country(2).password, "confidential"):
         assert private not in report + journal_and_notes(realm.path)
     with pytest.raises(EmpireError, match="deity"):
         realm.order("nation", country=0)
@@ -239,7 +239,7 @@ def test_read_alone_shows_the_telegrams_and_keeps_them(realm):
 
 def test_resign(realm):
     realm.order("resign\n" + MOVE_ONE_ORE)
-    assert realm.game.countries()[1].status == Status.RESIGNED
+    assert realm.country(1).status == Status.RESIGNED
     assert realm.ore_moved() == 0
     assert "Sent" not in realm.order("write C1 Hello", country=2)
 

@@ -17,7 +17,7 @@ from empire_bridge.store.live import local_time
 from empire_formats import names
 from empire_formats.records import Country, Sector
 from empire_port.events import HOST, HostWrite
-from support.still_world import PASSWORD, SIZE, ore_of, still_game
+from support.still_world import PASSWORD, SIZE, country_of, ore_of, still_game
 
 DAY = 86400
 GAME_ADDRESS = "empire@example.org"
@@ -75,6 +75,9 @@ class Realm:
         for each in due:
             self.access.call(post_office.mark_sent, key=each.key)
         return due
+
+    def country(self, number):
+        return country_of(self.game.engine.files.snapshot(), number)
 
     def ore_moved(self, country=1):
         return ore_of(self.game.engine.files.snapshot(), country)[1]

@@ -31,7 +31,7 @@ def begun(monkeypatch):
 
 def test_turns_are_days_from_creation_and_four_make_a_year(realm):
     realm.host("schedule", "off")
-    realm.time = realm.game.world().created + DAY - 1
+    realm.time = realm.game.records.world().created + DAY - 1
     assert current_turn(realm.game) == 1
     dates = []
     for _ in range(5):

@@ -2,20 +2,27 @@
 
 from empire_bridge.seats.bans import reopen_game
 from empire_bridge.seats.jobs import Owner, job
+from empire_bridge.store import LiveGame
+from empire_bridge.store.plain_text import whole_number
 from empire_bridge.turns.telegrams import announce
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
 from empire_port.events import HostLog
 
 _MINUTES_IN_A_DAY = 24 * 60
-_SOLO = "This is a solo game: its clock runs while its player is there, and at no other time."
+
+
+def _shared_game(owner: Owner) -> LiveGame:
+    if owner.game.settings.solo_country is not None:
+        raise EmpireError(
+            "This is a solo game: its clock runs while its player is there, and at no other time."
+        )
+    return owner.game
 
 
 @job
 def pause(owner: Owner) -> str:
-    game = owner.game
-    if game.settings.solo_country is not None:
-        raise EmpireError(_SOLO)
+    game = _shared_game(owner)
     if not game.is_paused:
         game.run_clock(0)
         announce(game, "The host has paused the game. Its clock stands still until the host resumes it.")
@@ -24,9 +31,7 @@ def pause(owner: Owner) -> str:
 
 @job
 def resume(owner: Owner) -> str:
-    game = owner.game
-    if game.settings.solo_country is not None:
-        raise EmpireError(_SOLO)
+    game = _shared_game(owner)
     if not game.is_paused:
         return "The game is not paused."
     reopen_game(game)
@@ -39,14 +44,7 @@ def resume(owner: Owner) -> str:
 def minutes(owner: Owner, setting: str | None) -> str:
     game = owner.game
     if setting is not None:
-        if not (
-            setting.isascii()
-            and setting.isdigit()
-            and len(setting) < 5
-            and 0 < int(setting) <= _MINUTES_IN_A_DAY
-        ):
+        if not (minutes := whole_number(setting, 1, _MINUTES_IN_A_DAY)):
             raise EmpireError(f"Use: minutes N, from 1 to {_MINUTES_IN_A_DAY}, which is no limit")
-        game.apply(
-            [*game.records.set_minutes(int(setting)), HostLog(f"The host set {setting} minutes a day.")]
-        )
+        game.apply([*game.records.set_minutes(minutes), HostLog(f"The host set {minutes} minutes a day.")])
     return f"Each country may be on for {game.records.world().minutes} minutes a day."

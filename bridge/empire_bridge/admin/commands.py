@@ -5,6 +5,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from empire_bridge.admin import banning, clock, jobs, safekeeping, status, texts, turn_settings
+from empire_bridge.admin.script_commands import house_rules_command, robot_command
+from empire_bridge.scripting.library import allow_scripts
 from empire_bridge.seats.access import GameFile
 from empire_bridge.seats.jobs import Job
 from empire_bridge.store import read_settings_of
@@ -62,18 +64,6 @@ def _in_owner(job: Job, *names: str) -> Callable[..., str]:
     return lambda game, *typed: str(game.call(job, **dict(zip_longest(names, typed))))
 
 
-def _house_rules(game: GameFile, *words: str) -> str:
-    from empire_bridge.admin.script_commands import house_rules_command
-
-    return house_rules_command(game, *words)
-
-
-def _robot(game: GameFile, *words: str) -> str:
-    from empire_bridge.admin.script_commands import robot_command
-
-    return robot_command(game, *words)
-
-
 class HostCommand(NamedTuple):
     arguments: str  # [optional] ones come last; TEXT... takes the rest of the line
     purpose: str
@@ -128,10 +118,15 @@ COMMANDS = {
         _in_owner(turn_settings.contest, "setting", "afterwards"),
     ),
     "house-rules": HostCommand(
-        "[FILE|off]", "show the house rules, or set them from a Lua file", _house_rules
+        "[FILE|off]", "show the house rules, or set them from a Lua file", house_rules_command
     ),
     "robot": HostCommand(
-        "[ACTION] [NAME]", "list the robots; or add one, or start or stop it for a country", _robot
+        "[ACTION] [NAME] [STRENGTH]",
+        "list the robots; or add one, or start or stop it for a country",
+        robot_command,
+    ),
+    "scripts": HostCommand(
+        "[on|off]", "let players upload and run scripts", _in_owner(allow_scripts, "setting")
     ),
     "backup": HostCommand("FILE", "copy the game, with its history, to a new file", safekeeping.backup),
     "backups": HostCommand(
@@ -152,7 +147,7 @@ COMMANDS = {
 
 
 def describe_commands() -> str:
-    return "\n".join(f"  {f'{word} {each.arguments}':31} {each.purpose}" for word, each in COMMANDS.items())
+    return "\n".join(f"  {f'{word} {each.arguments}':32} {each.purpose}" for word, each in COMMANDS.items())
 
 
 def run_command(game: GameFile, words: Sequence[str]) -> str:

@@ -10,10 +10,11 @@ from empire_bridge.admin.times import describe_length, parse_length, parse_momen
 from empire_bridge.seats.access import GameFile, LocalAccess
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import back_up, backups, check_journal, create_game, read_game_at, read_settings_of
-from empire_bridge.store.backups import Rotation
+from empire_bridge.store.backups import BACKUPS, Rotation
 from empire_bridge.store.game_file import refuse_to_overwrite
 from empire_bridge.store.history import find_cut
 from empire_bridge.store.journal import Entry, Snapshot, pack_files
+from empire_bridge.store.plain_text import whole_number
 from empire_bridge.store.provenance import Provenance
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
@@ -55,7 +56,7 @@ def rotate(
     )
     rotation = replace(rotation, seconds=seconds)
     if keep is not None:
-        if not (keep.isascii() and keep.isdigit() and len(keep) < 5 and 0 < int(keep) <= _MOST_BACKUPS):
+        if not whole_number(keep, 1, _MOST_BACKUPS):
             raise EmpireError(f"The number of backups to keep is from 1 to {_MOST_BACKUPS}, not {keep!r}.")
         rotation = replace(rotation, keep=int(keep))
     if folder is not None:
@@ -77,7 +78,7 @@ def describe_backups(game: os.PathLike[str] | str, rotation: Rotation, *, with_f
 
 @job
 def set_rotation(owner: Owner, seconds: int, keep: int, folder: str | None) -> None:
-    owner.game.save_settings(Rotation(seconds, keep, folder).stored_in(owner.game.settings))
+    owner.game.set_extra(BACKUPS, {"version": 1, "seconds": seconds, "keep": keep, "folder": folder})
 
 
 def history(game: GameFile, moment: str, destination: str) -> str:

@@ -1,6 +1,6 @@
 """The host's commands for house rules and robots. A script is tried out here, and not in the server."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from empire_bridge.scripting import effects, house_calls, robots
@@ -95,10 +95,7 @@ def set_house_rules(owner: Owner, rules: dict[str, Any]) -> None:
     write(game, new)
     HouseRules(game).store(state)
     keep_turns(game)
-    extras = {key: value for key, value in game.settings.extras.items() if key != HOUSE_RULES}
-    if new.text:
-        extras[HOUSE_RULES] = {"version": VERSION}
-    game.save_settings(replace(game.settings, extras=extras))
+    game.set_extra(HOUSE_RULES, {"version": VERSION} if new.text else None)
 
 
 @job

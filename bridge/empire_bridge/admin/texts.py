@@ -1,6 +1,5 @@
 """The host's `set`, `show` and `clear`: greetings and the like, which may be ANSI art."""
 
-import os
 import re
 
 from empire_bridge.seats.access import GameFile
@@ -8,8 +7,8 @@ from empire_bridge.seats.artwork import Picture, set_picture, without_other_code
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import read_settings_of
 from empire_bridge.store.plain_text import LONGEST_LINE, plain_line
-from empire_formats.errors import EmpireError, reporting_os_errors
-from empire_formats.typed_text import ESCAPE_CODE, FRAMES, PUNCTUATION, decode_typed
+from empire_formats.errors import EmpireError
+from empire_formats.typed_text import ESCAPE_CODE, FRAMES, PUNCTUATION, decode_typed, read_at_most
 from empire_port.editions import ruleset
 
 LONGEST_TEXT = 64 * 1024
@@ -32,10 +31,7 @@ def clear(game: GameFile, name: str) -> str:
 
 def load(game: GameFile, name: str, source: str) -> str:
     name, file_name = _find(game, name, or_log=False)
-    with reporting_os_errors("read", source), open(os.path.expanduser(source), "rb") as file:
-        data = file.read(LONGEST_TEXT + 1)
-    if len(data) > LONGEST_TEXT:
-        raise EmpireError(f"{source} is larger than {LONGEST_TEXT // 1024} KB.")
+    data = read_at_most(source, LONGEST_TEXT, f"it is larger than {LONGEST_TEXT // 1024} KB.")
     is_from_dos = source.lower().endswith(".ans") or _SAUCE.search(data)
     data = _SAUCE.sub(b"", data)
     if is_from_dos and "\ufffd" in data.decode(errors="replace") and b"\0" not in data:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from empire_formats.errors import EmpireError, reporting_os_errors
-from empire_formats.typed_text import decode_typed
+from empire_formats.errors import EmpireError
+from empire_formats.typed_text import decode_typed, read_at_most
 
 _LARGEST = 1024 * 1024
 
@@ -52,10 +52,7 @@ def apply_config(args: argparse.Namespace, configure: Callable[[argparse.Argumen
 
 
 def _read(path: Path) -> dict[str, object]:
-    with reporting_os_errors("read", path), path.open("rb") as file:
-        data = file.read(_LARGEST + 1)
-    if len(data) > _LARGEST:
-        raise EmpireError(f"{path}: a configuration may have at most {_LARGEST:,} bytes")
+    data = read_at_most(path, _LARGEST, f"a configuration may have at most {_LARGEST:,} bytes")
     try:
         return tomllib.loads(decode_typed(data, path))
     except (ValueError, RecursionError) as error:

@@ -24,7 +24,7 @@ def set_fixes(path: str, fixes: tuple[str, ...] | None) -> None:
     """Keep the flag's choice in the game, if it was given."""
     if fixes is not None:
         with LiveGame.open(path) as game:
-            game.save_settings(replace(game.settings, fixes=fixes_for(game.engine.rules, fixes)))
+            game.save_settings(replace(game.settings, fixes=fixes_for(game.edition, fixes)))
 
 
 def fixes_for(rules: Edition, chosen: tuple[str, ...]) -> tuple[str, ...]:

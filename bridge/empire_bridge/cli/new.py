@@ -8,8 +8,9 @@ from pathlib import Path
 
 from empire_bridge.cli.fixes import add_fixes_flag, fixes_for
 from empire_bridge.cli.wording import add_original_flag, load_wording
-from empire_bridge.games.creation import check_place, world_from_answers, world_order
+from empire_bridge.games.creation import world_from_answers, world_order
 from empire_bridge.store import Settings, create_game
+from empire_bridge.store.game_file import refuse_to_overwrite
 from empire_port import editions
 from empire_port.creation.console import Console
 from empire_port.editions.interface import WORLD_CHOICES
@@ -51,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = editions.ruleset(args.rules)
-    check_place(args.game)
+    refuse_to_overwrite(args.game)
     fixes = fixes_for(rules, args.fixes or ())
     order = world_order(rules, args.seed, args.clock)
     order = order._replace(**{choice: getattr(args, choice) for choice in WORLD_CHOICES})

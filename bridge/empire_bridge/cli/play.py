@@ -63,10 +63,10 @@ def run(args: argparse.Namespace) -> int:
 def _create(args: argparse.Namespace) -> None:
     from pathlib import Path
 
-    from empire_bridge.games.creation import check_place, create_default_game
+    from empire_bridge.games.creation import create_default_game
     from empire_bridge.games.solo import create_solo_game
 
-    check_place(path := Path(args.game))
+    path = Path(args.game)
     print(f"Making a 32 x 32 world in {path}...", flush=True)
     if args.solo or args.web:
         create_solo_game(path, _SOLO_RIVALS if args.robots is None else args.robots)

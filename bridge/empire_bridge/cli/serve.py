@@ -12,7 +12,7 @@ from empire_bridge.console.serving import serve_game
 from empire_bridge.games.wiring import SERVED_WIRING
 from empire_bridge.server.limits import USUAL_CONNECTIONS_PER_ADDRESS, Limits
 from empire_bridge.store import LiveGame
-from empire_bridge.store.plain_text import LONGEST_LINE
+from empire_bridge.store.plain_text import LONGEST_LINE, whole_number
 from empire_bridge.transports.listeners import add_listener_flags
 from empire_bridge.web.listener import web_listener
 from empire_formats.errors import EmpireError
@@ -33,7 +33,7 @@ _LIMITS = {
 
 
 def _count(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**31):
+    if not whole_number(text, 1, 2**31 - 1):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {2**31 - 1}")
     return int(text)
 

@@ -31,7 +31,7 @@ def ask_name(keyboard: Keys, found: Callable[[str], int]) -> int | None:
 @job
 def advice(owner: Owner) -> tuple[str, str]:
     """How to found a country, and the first steps after that. Robots do not count as countries."""
-    engine, robots = owner.game.engine, owner.game.settings.extras.get(ROBOTS, {}).get("countries", ())
-    if len(engine.records.countries()) > 1 + len(robots):
+    game, robots = owner.game, owner.game.settings.extras.get(ROBOTS, {}).get("countries", ())
+    if len(game.records.countries()) > 1 + len(robots):
         return "", ""
-    return engine.rules.how_to_found, engine.rules.first_steps
+    return game.edition.how_to_found, game.edition.first_steps

@@ -1,6 +1,5 @@
 """Making a new game, from flags, from an answer file or by asking."""
 
-import os
 import secrets
 from collections.abc import Callable
 from datetime import datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 from empire_bridge.store import create_game
 from empire_formats.clock import from_datetime
 from empire_formats.errors import EmpireError
-from empire_formats.typed_text import decode_typed
+from empire_formats.typed_text import decode_typed, read_at_most
 from empire_port.creation.console import BadAnswer, Console
 from empire_port.editions import ruleset
 from empire_port.editions.interface import Edition, WorldOrder
@@ -31,14 +30,6 @@ def world_order(rules: Edition, seed: int | None = None, clock: int | None = Non
     )
 
 
-def check_place(path: Path) -> None:
-    """Before any question is asked."""
-    if os.path.lexists(path):
-        raise EmpireError(f"{path} already exists, and a game is never overwritten")
-    if not path.parent.is_dir():
-        raise EmpireError(f"{path}: there is no folder {path.parent}")
-
-
 def create_default_game(path: Path, *, quick: bool = False) -> None:
     rules = ruleset()
     create_game(path, rules.make_world(world_order(rules)._replace(size=(32, 32), quick=quick)).files)
@@ -47,7 +38,10 @@ def create_default_game(path: Path, *, quick: bool = False) -> None:
 def world_from_answers(
     rules: Edition, order: WorldOrder, path: Path, wording: Wording, show: Callable[[str], object]
 ) -> dict[str, bytes] | None:
-    lines = _lines_of(path)
+    data = read_at_most(
+        path, _LARGEST_ANSWER_FILE, f"an answer file has at most {_LARGEST_ANSWER_FILE} bytes"
+    )
+    lines = [line.rstrip() for line in decode_typed(data, path).removesuffix("\n").split("\n")]
     answers = iter(rules.answer_lines(lines))
     place = ""
     shown: list[str] = []
@@ -67,11 +61,3 @@ def world_from_answers(
         raise EmpireError(f"{path}, {place}: {error}") from None
     finally:
         show("".join(shown))
-
-
-def _lines_of(path: Path) -> list[str]:
-    with path.open("rb") as file:
-        data = file.read(_LARGEST_ANSWER_FILE + 1)
-    if len(data) > _LARGEST_ANSWER_FILE:
-        raise EmpireError(f"{path}: an answer file has at most {_LARGEST_ANSWER_FILE} bytes")
-    return [line.rstrip() for line in decode_typed(data, path).removesuffix("\n").split("\n")]

@@ -15,6 +15,10 @@ def _is_on(seat: AttendedSeat) -> bool:
     return game.notes.get(_IS_ON, str(seat.country), game.settings.solo_country == seat.country)
 
 
+def set_guide(seat: AttendedSeat, is_on: bool) -> None:
+    seat.game.notes.put(_IS_ON, str(seat.country), is_on)
+
+
 def guide_remark(seat: AttendedSeat) -> str:
     if not _is_on(seat):
         return ""
@@ -32,7 +36,7 @@ def guide_command(seat: AttendedSeat, setting: str) -> Iterator[str]:
         raise EmpireError("Use: /guide for the next step, /guide on for one at every prompt, or /guide off.")
     advice = advise(seat)
     if setting:
-        seat.game.notes.put(_IS_ON, str(seat.country), setting.lower() == "on")
+        set_guide(seat, setting.lower() == "on")
     if setting.lower() == "off":
         yield "The guide is off. /guide still gives the next step.\n"
     elif not (_is_on(seat) and seat.is_person):  # or else it comes with the prompt

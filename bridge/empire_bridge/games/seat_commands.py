@@ -1,6 +1,7 @@
 """The table of `/` commands. The code of each is imported when it is first used."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 
 from empire_bridge.games.guidance import guide_command
 from empire_bridge.seats.attended import AttendedSeat
@@ -13,36 +14,26 @@ def _help(_seat: AttendedSeat, _rest: str) -> Iterator[str]:
     yield "".join(["These cost no BTUs themselves. The game's own commands have no slash.\n", *rows])
 
 
-def _map(seat: AttendedSeat, box: str) -> Iterator[str]:
-    from empire_bridge.seats.text_map import map_command
-
-    return map_command(seat, box)
-
-
-def _run(seat: AttendedSeat, call: str) -> Iterator[str]:
-    from empire_bridge.scripting.library import run_command
-
-    return run_command(seat, call)
-
-
-def _standing(seat: AttendedSeat, words: str) -> Iterator[str]:
-    from empire_bridge.games.standing import standing_command
-
-    return standing_command(seat, words)
-
-
-def _skip(seat: AttendedSeat, count: str) -> Iterator[str]:
-    from empire_bridge.games.solo import skip_command
-
-    return skip_command(seat, count)
+def _imported(module: str, name: str) -> Callable[[AttendedSeat, str], Iterable[str]]:
+    return lambda seat, rest: getattr(import_module(f"empire_bridge.{module}"), name)(seat, rest)
 
 
 COMMANDS = {
     "help": SeatCommand("", "list these commands", _help),
-    "map": SeatCommand("[BOX]", "draw all that your country knows, with ships", _map),
+    "map": SeatCommand(
+        "[BOX]", "draw all that your country knows, with ships", _imported("seats.text_map", "map_command")
+    ),
     "page": SeatCommand("[on|off|N]", "stop long replies at each screenful, or N lines", page_command),
     "guide": SeatCommand("[on|off]", "suggest the next step, now or at every prompt", guide_command),
-    "run": SeatCommand("[SCRIPT]", "list the scripts, or run one", _run),
-    "standing": SeatCommand("[run|add|off]", "have a script or orders run while you are away", _standing),
-    "skip": SeatCommand("N", "in a solo game, let N time units (ETUs) pass", _skip),
+    "run": SeatCommand(
+        "[SCRIPT]", "list the scripts, or run one", _imported("scripting.library", "run_command")
+    ),
+    "standing": SeatCommand(
+        "[run|add|off]",
+        "have a script or orders run while you are away",
+        _imported("games.standing", "standing_command"),
+    ),
+    "skip": SeatCommand(
+        "N", "in a solo game, let N time units (ETUs) pass", _imported("games.solo", "skip_command")
+    ),
 }

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from empire_bridge.games.creation import world_order
@@ -12,6 +11,7 @@ from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.founding import found_country
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame, Settings, create_game
+from empire_bridge.store.plain_text import whole_number
 from empire_bridge.store.settings import SOLO
 from empire_bridge.turns import victory
 from empire_bridge.turns.schedule import current_turn
@@ -51,8 +51,7 @@ def begin(owner: Owner, name: str, strength: str) -> int:
     unused = (each for each in (*RIVALS, "Robot") if each.casefold() != name.casefold())
     for _ in range(game.records.world().vacancies):
         found_robot(owner, next(unused), strength)
-    extras = game.settings.extras | {SOLO: {"version": 1, "country": country}}
-    game.save_settings(replace(game.settings, extras=extras))
+    game.set_extra(SOLO, {"version": 1, "country": country})
     victory.play_for_conquest(game)
     return country
 
@@ -62,10 +61,10 @@ def skip_command(seat: AttendedSeat, count: str) -> Iterator[str]:
     game = seat.game
     if seat.country != game.settings.solo_country:
         raise EmpireError("Time can be skipped only in a solo game, by its player.")
-    if not (count.isascii() and count.isdigit() and 0 < int(count) <= MOST_ETUS_SKIPPED):
+    if not (etus := whole_number(count, 1, MOST_ETUS_SKIPPED)):
         raise EmpireError(f"Use: /skip N, for 1 to {MOST_ETUS_SKIPPED} ETUs. A turn is 48.")
     won_before, passed = victory.victory_notice(game), 0
-    while passed < int(count) and victory.victory_notice(game) == won_before:
+    while passed < etus and victory.victory_notice(game) == won_before:
         game.skip(game.records.world().seconds_per_etu)
         passed += 1
         with closing(seat.wiring.timed_tasks(game)) as tasks:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 from textwrap import fill
 
-from empire_bridge.games.guidance import guide_command
+from empire_bridge.games.guidance import set_guide
 from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.seat import Art
 from empire_bridge.store import LiveGame, NoteKind
@@ -25,7 +25,7 @@ def story_remark(seat: AttendedSeat) -> str:
     countries = game.records.countries()
     if victory.victory_notice(game) or countries[country].status != CountryStatus.ACTIVE:
         game.notes.put(*_END_TOLD, True)
-        list(guide_command(seat, "off"))
+        set_guide(seat, False)
         return _ending(game, country)
     if seat.history:
         return ""

@@ -62,7 +62,7 @@ def check(game: LiveGame, country: int, text: str) -> Reading:
         raise EmpireError("The deity can't give orders by file or by mail.")
     if reason := why_barred(game, country):
         raise EmpireError(reason)
-    return read_orders(text, game.engine.rules, [each.name for each in countries])
+    return read_orders(text, game.edition, [each.name for each in countries])
 
 
 def submit(

@@ -4,7 +4,6 @@ import logging
 import secrets
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import replace
 
 from empire_bridge.seats.founding import found_country
 from empire_bridge.seats.jobs import Owner, job
@@ -42,11 +41,9 @@ def set_robots(game: LiveGame, robots: Mapping[int, str]) -> None:
         raise EmpireError(f"The robot knows only the {editions.DEFAULT} rules.")
     if not set(robots.values()) <= set(STRENGTHS):
         raise EmpireError("A robot's strength is easy, normal or hard.")
-    extras = {key: value for key, value in game.settings.extras.items() if key != ROBOTS}
-    if robots:
-        strengths = {str(number): strength for number, strength in robots.items()}
-        extras[ROBOTS] = {"version": VERSION, "countries": sorted(robots), "strengths": strengths}
-    game.save_settings(replace(game.settings, extras=extras))
+    strengths = {str(number): strength for number, strength in robots.items()}
+    stored = {"version": VERSION, "countries": sorted(robots), "strengths": strengths}
+    game.set_extra(ROBOTS, stored if robots else None)
 
 
 @job

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from empire_formats.errors import EmpireError
-from empire_formats.typed_text import ESCAPE_CODE, decode_typed
+from empire_formats.typed_text import ESCAPE_CODE, decode_typed, read_at_most
 
 LARGEST_SCRIPT = 256 * 1024
 SHIPPED = {
@@ -26,13 +26,7 @@ class Source(NamedTuple):
 
 
 def read_source(path: str) -> Source:
-    try:
-        with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(LARGEST_SCRIPT + 1)
-    except OSError as error:
-        raise EmpireError(f"{path}: {error.strerror}") from error
-    if len(data) > LARGEST_SCRIPT:
-        raise EmpireError(f"{path}: a script may have at most {LARGEST_SCRIPT // 1024} KB")
+    data = read_at_most(path, LARGEST_SCRIPT, f"a script may have at most {LARGEST_SCRIPT // 1024} KB")
     source = script_source(path, decode_script(path, data))
     return source._replace(name=os.path.basename(path)[-_LONGEST_NAME:])
 

@@ -12,7 +12,6 @@ from typing import Any, Protocol
 from empire_bridge.seats.attended import AttendedSeat
 from empire_bridge.seats.jobs import Job, Owner, job_name, run_job
 from empire_bridge.seats.seat import Answer, LocalSeat, Seat, SeatInput
-from empire_bridge.seats.wiring import Steps as Steps
 from empire_bridge.seats.wiring import Wiring
 from empire_bridge.store import GameInUse, LiveGame
 from empire_bridge.store.database import StrPath

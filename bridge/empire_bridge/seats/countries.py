@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from empire_bridge.seats.jobs import Owner, job
 from empire_bridge.store import LiveGame
+from empire_bridge.store.plain_text import whole_number
 from empire_formats.errors import EmpireError
 from empire_port.editions.interface import RESERVED_NAME
 
@@ -12,8 +13,8 @@ SYSTEM = RESERVED_NAME  # whom an order writes to, to reach the house rules
 
 def country_number(countries: Sequence[str], typed: str) -> int | None:
     """From its number, its name, or its name in another case."""
-    if typed.isascii() and typed.isdigit() and len(typed) < 4 and int(typed) < len(countries):
-        return int(typed)
+    if (number := whole_number(typed, 0, len(countries) - 1)) is not None:
+        return number
     if typed in countries:
         return countries.index(typed)
     alike = [number for number, name in enumerate(countries) if name.casefold() == typed.casefold()]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from empire_bridge.store import LiveGame, NoteKind
+from empire_bridge.store.plain_text import whole_number
 from empire_formats.errors import EmpireError
 from empire_port.events import Output
 
@@ -23,12 +24,12 @@ def page_length(game: LiveGame, country: int, rows: int) -> int:
 
 def page_command(seat: "AttendedSeat", setting: str) -> Iterator[str]:
     game, country, setting = seat.game, seat.country or 0, setting.lower()
-    is_number = setting.isascii() and setting.isdigit()
+    lines = whole_number(setting, _SHORTEST, _LONGEST)
     if setting in ("off", "0") or (not setting and page_length(game, country, 0)):
         game.notes.delete(_LENGTH, str(country))
         yield "The pager is off.\n"
-    elif setting in ("", "on") or (is_number and _SHORTEST <= int(setting) <= _LONGEST):
-        game.notes.put(_LENGTH, str(country), int(setting) if is_number else 0)
+    elif setting in ("", "on") or lines:
+        game.notes.put(_LENGTH, str(country), lines or 0)
         yield f"Long replies will stop every {page_length(game, country, seat.window.rows)} lines.\n"
     else:
         raise EmpireError(f"Use: /page on, /page off, or /page N for {_SHORTEST} to {_LONGEST} lines.")

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from empire_bridge.store.ownership import GameInUse, Ownership
 from empire_bridge.store.settings import Settings
 from empire_formats.errors import EmpireError, reporting_os_errors
 
-_BACKUPS = "backups"  # in the settings' extras
+BACKUPS = "backups"  # in the settings' extras
 _STAMP = "%Y%m%dT%H%M%SZ"
 _ABANDONED_SECONDS = 24 * 3600
 
@@ -55,15 +55,12 @@ class Rotation:
 
     @classmethod
     def of(cls, settings: Settings) -> "Rotation":
-        match settings.extras.get(_BACKUPS):
+        match settings.extras.get(BACKUPS):
             case None:
                 return cls()
             case {"version": 1, "seconds": int(seconds), "keep": int(keep), "folder": str() | None as folder}:
                 return cls(seconds, max(1, keep), folder)
         raise EmpireError("The game's settings for backups are damaged, or are from a later release.")
-
-    def stored_in(self, settings: Settings) -> Settings:
-        return replace(settings, extras=settings.extras | {_BACKUPS: {"version": 1, **asdict(self)}})
 
     def make_place(self, game: StrPath) -> Path:
         with reporting_os_errors("write", folder := self.place(game)):

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from typing import Any, Self
 
 from empire_bridge.store import journal, pages, passwords, tables
@@ -24,10 +25,7 @@ from empire_bridge.store.ownership import Ownership
 from empire_bridge.store.provenance import Provenance, read_wording
 from empire_bridge.store.seal import read_seal, write_seal
 from empire_bridge.store.settings import Settings
-from empire_formats import names
 from empire_formats.errors import EmpireError
-from empire_formats.records import Country
-from empire_formats.world import World
 from empire_port.chance import live_seed
 from empire_port.events import HOST, Event, HangUp, HostEvent, Recover, Reply, Start
 from empire_port.text import Wording
@@ -290,6 +288,11 @@ class LiveGame:
         with self.transaction():
             self.settings = settings
 
+    def set_extra(self, key: str, value: Mapping[str, Any] | None) -> None:
+        """Commit one of the settings' `extras`, or with None its removal."""
+        others = {name: each for name, each in self.settings.extras.items() if name != key}
+        self.save_settings(replace(self.settings, extras=others | ({key: value} if value else {})))
+
     def begin_history_at(self, snapshot: journal.Snapshot, packed_files: Mapping[str, bytes]) -> None:
         with self.transaction():
             journal.add_snapshot(self._database, snapshot, packed_files, self.settings)
@@ -308,15 +311,6 @@ class LiveGame:
     def read_file(self, name: str) -> bytes:
         """One of the game's files, which is empty if there is none."""
         return self.engine.files.peek(name)
-
-    def world(self) -> World:
-        return World.codec.decode(self.read_file(names.WORLD))
-
-    def countries(self) -> list[Country]:
-        """The countries founded so far, by number, starting with the deity."""
-        data, size = self.read_file(names.COUNTRIES), Country.codec.size
-        count = min(max(1, self.world().country_count), len(data) // size)
-        return [Country.codec.decode(data, number * size) for number in range(count)]
 
     def playing(self) -> set[int]:
         """The countries that are logged in, as of the last commit."""

@@ -20,6 +20,11 @@ def plain_line(typed: str) -> str:
     return line if line.isascii() else _NOT_LATIN_1.sub("?", unicodedata.normalize("NFC", line))
 
 
+def whole_number(typed: str, least: int, most: int) -> int | None:
+    """None unless it is plain digits, and within the range."""
+    return int(typed) if re.fullmatch("[0-9]{1,10}", typed) and least <= int(typed) <= most else None
+
+
 def printable_output(output: Iterable[Output]) -> list[Output]:
     """A reply that is safe to show, even where it quotes an old save, which may hold any byte."""
     return [printable(part) if isinstance(part, str) else part for part in output]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from empire_formats.errors import EmpireError, reporting_os_errors
-from empire_formats.typed_text import decode_typed
+from empire_formats.typed_text import decode_typed, read_at_most
 
 _NAMES = (r"door32\.sys", r"door\.sys", r"chain\.txt", r"dorinf[0-9a-z]+\.def")  # the fullest first
 _KINDS = "DOOR32.SYS, DOOR.SYS, CHAIN.TXT or DORINFO1.DEF"
@@ -54,10 +54,7 @@ def read_drop_file(path: Path) -> DropFile:
     with reporting_os_errors("read", path):
         if path.is_dir():
             path = _find_in(path)
-        with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
-    if len(data) > _LARGEST:
-        raise EmpireError(f"{path}: too large to be a drop file")
+    data = read_at_most(path, _LARGEST, "too large to be a drop file")
     text = decode_typed(data, path).partition("\x1a")[0]
     # DORINFO1.DEF begins with the name of the BBS, which may be blank.
     for lines in (_Lines(path, text), _Lines(path, text.lstrip())):

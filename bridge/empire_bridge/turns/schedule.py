@@ -46,7 +46,7 @@ def keep_turns(game: LiveGame, schedule: Schedule | None = None) -> None:
     stored = {"version": VERSION, **asdict(schedule or read_schedule(game))}
     with game.transaction():
         anchor_progress(game)
-        game.save_settings(replace(game.settings, extras=game.settings.extras | {TURNS: stored}))
+        game.set_extra(TURNS, stored)
 
 
 def set_turn_length(game: LiveGame, seconds: int) -> None:

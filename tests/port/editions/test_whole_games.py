@@ -26,7 +26,7 @@ class World:
     def play(self, name, *lines):
         """One visit."""
         seat = LocalSeat(self.game)
-        known = name in [country.name for country in self.game.countries()]
+        known = name in [country.name for country in self.game.records.countries()]
         for line in [name, "pw"] if known else [name, "y", "creationpassword", "pw", "pw"]:
             seat.send(Line(line))
         said = "".join(seat.send(Line(line)).text for line in lines)
