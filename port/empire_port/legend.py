@@ -25,7 +25,7 @@ class RouteStep:
 
 
 @dataclass(frozen=True)
-class Action:
+class MapAction:
     """A command with slots, for a sector or for one of the player's ships.
 
     The map fills {place}, {around} (a box) and {ship}. The player picks {goods}, {amount}, {designation} and
@@ -45,6 +45,6 @@ class Legend:
     ships: Mapping[str, str]
     goods: Mapping[str, str]  # named as in sightings
     steps: Sequence[RouteStep]
-    actions: Sequence[Action]
+    actions: Sequence[MapAction]
     read: str = "read"  # the command that shows telegrams
     survey: str = "map -4:4,-4:4"  # and one that gives a first map

@@ -17,7 +17,7 @@ from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import Origin, TurnedAway
 from empire_bridge.transports.settings import LineSettings
-from empire_bridge.web.site import Site
+from empire_bridge.web.site import WebSite
 from support.away import MOVE_ONE_ORE, journal_and_notes
 from support.still_world import DEITY_PASSWORD, PASSWORD
 
@@ -32,7 +32,7 @@ def served(test):
     def run(realm, caplog):
         async def serve():
             hub = Hub(realm.game, WIRING, Limits(login_failures=3))
-            site = Site(hub, LineSettings(), "127.0.0.1")
+            site = WebSite(hub, LineSettings(), "127.0.0.1")
             async with Client(Server(site.app), cookie_jar=aiohttp.CookieJar(unsafe=True)) as client:
                 await test(realm, hub, client)
             await hub.close()

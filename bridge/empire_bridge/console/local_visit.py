@@ -7,7 +7,7 @@ from contextlib import suppress
 from empire_bridge.console.host_requests import HostRequests
 from empire_bridge.console.keyboards import Keys, PipedKeyboard
 from empire_bridge.console.player_log import PlayerLog
-from empire_bridge.console.signals import Disconnected, Interrupted, Signals
+from empire_bridge.console.signals import Disconnected, InterruptKey, Signals
 from empire_bridge.seats.seat import BUSY, Answer, Art, LineTooLong, Seat, Window
 from empire_bridge.store import NotSaved
 from empire_bridge.store.plain_text import plain_line, prompt_words
@@ -46,7 +46,7 @@ class LocalVisit:
         try:
             with self._signals.waiting():
                 pass
-        except Interrupted:
+        except InterruptKey:
             self._interrupt(BUSY)
         interrupted, self._interrupted = self._interrupted, None
         return interrupted or self._seat.take(Continue())
@@ -59,7 +59,7 @@ class LocalVisit:
                     event = self._read(words, prompt)
                 self._seat.window = Window(*os.get_terminal_size()) if is_terminal(1) else Window()
                 answer = self._seat.take(event)
-            except Interrupted:
+            except InterruptKey:
                 print("^C", end="")
                 self._interrupt(prompt)
             except (LineTooLong, NotSaved) as error:
@@ -117,7 +117,7 @@ class LocalVisit:
                 self._log.write(part)
         try:
             self._print(answer, len(answer.text) - len(words))
-        except Interrupted:
+        except InterruptKey:
             self._interrupt(answer.prompt)
         if answer.prompt is None or answer.prompt.at_command:
             self._requests.end_diversion()

@@ -10,7 +10,7 @@ from empire_bridge.system.signals import HANG_UPS, QUIT_KEY, ticking
 _STOPS = (*HANG_UPS, QUIT_KEY)
 
 
-class Interrupted(Exception):
+class InterruptKey(Exception):
     """The player pressed ^C."""
 
 
@@ -68,4 +68,4 @@ class Signals:
             raise Disconnected
         if self._interrupted:
             self._interrupted = False
-            raise Interrupted
+            raise InterruptKey

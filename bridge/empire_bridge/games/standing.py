@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from empire_bridge.orders import queue
 from empire_bridge.seats.attended import AttendedSeat
-from empire_bridge.seats.wiring import Steps
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.store import LiveGame, NoteKind, NotSaved
 from empire_bridge.turns.schedule import current_turn, keep_turns, turn_begins
 from empire_bridge.turns.telegrams import send_telegram
@@ -73,7 +73,7 @@ def _describe(game: LiveGame, standing: StandingOrders) -> str:
     return f"In each turn that begins while you are away:\n{listing}The next turn begins on {begins}.\n"
 
 
-def run_standing(game: LiveGame) -> Steps:
+def run_standing(game: LiveGame) -> Paced[None]:
     """Turns that passed while no program had the game open count as one. The orders are only queued."""
     for key, _ in game.notes.items(_STANDING):
         country, turn = int(key), current_turn(game)
@@ -97,7 +97,7 @@ def _queue_orders(game: LiveGame, country: int, orders: tuple[str, ...]) -> None
         queue.store(game, replace(batch, turn=current_turn(game)))
 
 
-def _run_script(game: LiveGame, country: int, call: str) -> Steps:
+def _run_script(game: LiveGame, country: int, call: str) -> Paced[None]:
     """What it prints, and what stops it, go to the player by telegram."""
     from empire_bridge.scripting.library import run_call
     from empire_bridge.scripting.playing import unattended_seat

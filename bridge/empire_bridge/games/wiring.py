@@ -4,7 +4,8 @@ from empire_bridge.games.guidance import guide_remark
 from empire_bridge.games.seat_commands import COMMANDS
 from empire_bridge.seats.access import GameFile
 from empire_bridge.seats.attended import AttendedSeat
-from empire_bridge.seats.wiring import Steps, Wiring
+from empire_bridge.seats.pacing import Paced
+from empire_bridge.seats.wiring import Wiring
 from empire_bridge.store import LiveGame
 from empire_bridge.store.database import StrPath
 from empire_bridge.store.settings import ROBOTS, TURNS
@@ -14,7 +15,7 @@ class _TasksBegun:
     """The key in a game's cache of its latest run of timed tasks."""
 
 
-def timed_tasks(game: LiveGame) -> Steps:
+def timed_tasks(game: LiveGame) -> Paced[None]:
     """Do all that has fallen due. Not for use inside a transaction.
 
     A server's scheduler and `/skip` may ask at once. The later one first helps the earlier to finish.
@@ -27,7 +28,7 @@ def timed_tasks(game: LiveGame) -> Steps:
     yield from tasks
 
 
-def _due_tasks(game: LiveGame) -> Steps:
+def _due_tasks(game: LiveGame) -> Paced[None]:
     if TURNS in game.settings.extras:
         from empire_bridge.games.standing import run_standing
         from empire_bridge.orders.running import WaitingOrders
@@ -42,7 +43,7 @@ def _due_tasks(game: LiveGame) -> Steps:
         yield from due_visits(game)
 
 
-def _served_tasks(game: LiveGame) -> Steps:
+def _served_tasks(game: LiveGame) -> Paced[None]:
     from empire_bridge.games.automatic_backups import back_up_if_due
 
     back_up_if_due(game)

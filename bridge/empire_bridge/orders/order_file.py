@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from empire_bridge.orders.own_words import without_own_words
 from empire_bridge.orders.scrubbing import (
-    Field,
     OpenQuote,
+    OrderField,
     scrub_field,
     scrub_prose,
     split_fields,
@@ -223,7 +223,7 @@ class _Reader:
 
     def _word(self, line: str) -> str:
         """The command that a line begins with, in full, or nothing."""
-        first = scrub_field(Field(line.partition("//")[0].replace('"', " "), False, 0))[:1]
+        first = scrub_field(OrderField(line.partition("//")[0].replace('"', " "), False, 0))[:1]
         if first and first[0] in _OWN_WORDS:
             return first[0]
         matches = completions(self.commands, first[0]) if first else []
@@ -286,7 +286,7 @@ class _Reader:
                 return f"there is no such command (`{near}`, perhaps?)"
         return "there is no such command"
 
-    def _words(self, word: str, fields: list[Field]) -> list[str]:
+    def _words(self, word: str, fields: list[OrderField]) -> list[str]:
         words: list[str] = []
         for field in fields:
             if words and word in _WITH_COUNTRY and (name := self._name(field, word)):
@@ -298,7 +298,7 @@ class _Reader:
                 words += scrub_field(field if words else field._replace(quoted=False))
         return words
 
-    def _name(self, field: Field, word: str) -> str | None:
+    def _name(self, field: OrderField, word: str) -> str | None:
         """A country as the game can read it on a command's line: by number, if the name won't do."""
         if field.text.isdigit() or (
             word == "declare" and field.text.lower() in _STANCES and not field.quoted
@@ -352,10 +352,10 @@ def _long_names(countries: Sequence[str]) -> re.Pattern[str] | None:
     return re.compile(f"({'|'.join(names)})[:,]?( |$)", re.IGNORECASE) if names else None
 
 
-def _heading(line: str) -> list[Field]:
+def _heading(line: str) -> list[OrderField]:
     """The command and addressee of `write` or `message`, whose text may follow on the line."""
     words = islice(re.finditer(r'"[^"]*"|[^ ]+', scrub_prose(line)), 2)
-    return [Field(each[0].strip('"').strip(), each[0].startswith('"'), each.end()) for each in words]
+    return [OrderField(each[0].strip('"').strip(), each[0].startswith('"'), each.end()) for each in words]
 
 
 def _text_on_line(line: str) -> str:

@@ -9,7 +9,6 @@ from empire_bridge.orders.performing import perform
 from empire_bridge.orders.queue import Batch
 from empire_bridge.seats.pacing import Paced
 from empire_bridge.seats.seat import LocalSeat
-from empire_bridge.seats.wiring import Steps
 from empire_bridge.store import LiveGame, NotSaved
 from empire_bridge.turns.hooks import Hooks, HooksOf
 from empire_bridge.turns.schedule import current_turn, read_progress
@@ -35,13 +34,13 @@ class WaitingOrders:
     def begin_turn(self, turn: int) -> None:
         queue.draw_places(self._game, turn)
 
-    def next_run(self, turn: int) -> Steps | None:
+    def next_run(self, turn: int) -> Paced[None] | None:
         """Files that were held for a turn run whole, in their drawn order. The others take turns."""
         if not (ready := self._ready(turn)):
             return None
         return self._run(ready[0]) if ready[0].scheduled else self._take_turns(turn, ready[0])
 
-    def _run(self, batch: Batch) -> Steps:
+    def _run(self, batch: Batch) -> Paced[None]:
         return _run_batch(self._game, batch, self._hooks_of(self._game))
 
     def _ready(self, turn: int) -> list[Batch]:
@@ -64,7 +63,7 @@ class WaitingOrders:
                 )
         return False
 
-    def _take_turns(self, turn: int, first: Batch) -> Steps:
+    def _take_turns(self, turn: int, first: Batch) -> Paced[None]:
         """One order from each country in turn, until the first file is done and all that joined it."""
         runs = {first.country: self._run(first)}
         try:
@@ -105,7 +104,7 @@ def _leave_seat(game: LiveGame, country: int) -> None:
     del _seats[game, country]
 
 
-def _run_batch(game: LiveGame, batch: Batch, hooks: Hooks) -> Steps:
+def _run_batch(game: LiveGame, batch: Batch, hooks: Hooks) -> Paced[None]:
     """Go on from wherever it was left, pausing after each order."""
     if batch.country in game.playing() or not queue.is_waiting(game, batch):
         return  # it has been overtaken while others had their turns

@@ -32,7 +32,7 @@ _PROSE_COMMENT = re.compile(r'("[^"]*")|(?:^| )//.*')
 _SHORTEST_HIDDEN = 8  # a shorter password may well be a word of the orders
 
 
-class Field(NamedTuple):
+class OrderField(NamedTuple):
     text: str
     quoted: bool
     end: int  # in its line
@@ -78,7 +78,7 @@ def tidy_lines(text: str) -> list[str]:
     return [line.rstrip() for line in _BLANK.sub(" ", straighten(ESCAPE_CODE.sub("", text))).split("\n")]
 
 
-def split_fields(line: str) -> list[Field]:
+def split_fields(line: str) -> list[OrderField]:
     """Up to the comment, if there is one. Special characters are still in them."""
     fields = []
     for piece in _PIECE.finditer(line):
@@ -86,15 +86,15 @@ def split_fields(line: str) -> list[Field]:
         if comment:
             break
         if bare:
-            fields.append(Field(bare, False, piece.end()))
+            fields.append(OrderField(bare, False, piece.end()))
         elif closing:
-            fields.append(Field(quoted.strip(), True, piece.end()))
+            fields.append(OrderField(quoted.strip(), True, piece.end()))
         else:
             raise OpenQuote
     return fields
 
 
-def scrub_field(field: Field, *, keep_case: bool = False) -> list[str]:
+def scrub_field(field: OrderField, *, keep_case: bool = False) -> list[str]:
     """The words that the game is given for it."""
     if field.quoted:
         return field.text.split()

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from empire_bridge.seats.founding import found_country
 from empire_bridge.seats.jobs import Owner, job
-from empire_bridge.seats.wiring import Steps
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.store import LiveGame, NoteKind, NotSaved
 from empire_bridge.store.plain_text import plain_line
 from empire_bridge.store.settings import ROBOTS
@@ -74,7 +74,7 @@ def found_robots_up_to(owner: Owner, count: int, strength: str = USUAL_STRENGTH)
     return [game.records.countries()[number].name for number in founded]
 
 
-def due_visits(game: LiveGame) -> Steps:
+def due_visits(game: LiveGame) -> Paced[None]:
     """A robot that has missed several visits makes just one, as a player who has been away does."""
     for number, strength in robots_of(game).items():
         if _is_due(game, number) and not _is_idle(game):
@@ -99,7 +99,7 @@ def _is_idle(game: LiveGame) -> bool:
     return bool(people) and not any(each.number in playing or each.last_on >= since for each in people)
 
 
-def _visit(game: LiveGame, number: int, strength: str) -> Steps:
+def _visit(game: LiveGame, number: int, strength: str) -> Paced[None]:
     from empire_bridge.scripting.playing import run_at_seat, unattended_seat
     from empire_bridge.scripting.sources import shipped
 

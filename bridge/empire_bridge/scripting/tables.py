@@ -35,7 +35,7 @@ _SHIP_FIELDS = (
 _ATLAS_FIELDS = ("row", "column", "ours", "foreign")
 
 
-class Listing(NamedTuple):
+class Sighted(NamedTuple):
     """The sightings of one command."""
 
     sightings: Sequence[Sighting]
@@ -101,11 +101,11 @@ class Listing(NamedTuple):
         return [self.place(seen.row, seen.column) | {"letters": seen.letters} for seen in self.of(SeenRow)]
 
 
-READERS: dict[str, Callable[[Listing], Any]] = {
+READERS: dict[str, Callable[[Sighted], Any]] = {
     reader.__name__: reader
     for reader in (
-        *(Listing.sectors, Listing.ships, Listing.nation, Listing.countries),
-        *(Listing.world, Listing.factors, Listing.chart),
+        *(Sighted.sectors, Sighted.ships, Sighted.nation, Sighted.countries),
+        *(Sighted.world, Sighted.factors, Sighted.chart),
     )
 }
 

@@ -38,7 +38,7 @@ def _connect(path: StrPath) -> socket.socket:
         raise ServerGone(path) from error
 
 
-class Connection:
+class OwnerConnection:
     def __init__(self, path: StrPath, **request: Any) -> None:
         self._path = path
         self._socket = _connect(path)

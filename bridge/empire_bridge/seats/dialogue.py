@@ -12,7 +12,7 @@ from empire_port.events import Continue, EndOfFile, Line, Prompt
 _MOST_REFUSALS = 2000
 
 
-class Outcome(NamedTuple):
+class CommandResult(NamedTuple):
     text: str  # what the game said, with each answer after its prompt, and without the next Command prompt
     unanswered: str | None  # the words of the first prompt that got no answer
     unused: int  # answers that nothing asked for
@@ -66,7 +66,7 @@ class Dialogue:
 
 def run_command(
     seat: Seat, command: str, answers: Sequence[str | None] = (), passwords: Sequence[str] = ()
-) -> Outcome:
+) -> CommandResult:
     """Type a command and answer its prompts in turn. Afterwards the seat is at Command, or has left.
 
     Secret prompts take the `passwords`, which are in stored form. An answer of None is an end of file, and so
@@ -77,7 +77,7 @@ def run_command(
 
 def run_command_paced(
     seat: Seat, command: str, answers: Sequence[str | None] = (), passwords: Sequence[str] = ()
-) -> Paced[Outcome]:
+) -> Paced[CommandResult]:
     if any(len(line or "") > LONGEST_LINE for line in (command, *answers)):
         raise LineTooLong
     lines = [EndOfFile() if each is None else Line(each) for each in answers]
@@ -87,4 +87,4 @@ def run_command_paced(
     while dialogue.question and (left := secrets if dialogue.question.secret else lines):
         yield from dialogue.answer(left.pop(0))
     yield from dialogue.give_up()
-    return Outcome(dialogue.text, dialogue.unanswered, len(lines))
+    return CommandResult(dialogue.text, dialogue.unanswered, len(lines))

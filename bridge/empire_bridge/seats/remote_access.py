@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from empire_bridge.seats import wire
-from empire_bridge.seats.connection import Connection
+from empire_bridge.seats.connection import OwnerConnection
 from empire_bridge.seats.jobs import Job, job_name
 from empire_bridge.seats.seat import Answer, Seat, SeatInput
 from empire_bridge.store import NotSaved
@@ -15,7 +15,7 @@ from empire_port.events import HangUp, Interrupt, event_to_json
 
 class RemoteSeat(Seat):
     def __init__(self, path: StrPath, country: int | None, local: bool) -> None:
-        self._connection = Connection(path, visit={"country": country, "local": local})
+        self._connection = OwnerConnection(path, visit={"country": country, "local": local})
         self._notices: list[str] = []
         self.answer = Answer([], None)
         self._await_answer()
@@ -79,7 +79,7 @@ class RemoteAccess:
         return self._seats[-1]
 
     def call(self, job: Job, /, **arguments: Any) -> Any:
-        with closing(Connection(self._path, job=job_name(job), arguments=arguments)) as connection:
+        with closing(OwnerConnection(self._path, job=job_name(job), arguments=arguments)) as connection:
             return connection.read()["result"]
 
     def close(self) -> None:

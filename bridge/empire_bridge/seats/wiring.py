@@ -9,8 +9,6 @@ from empire_bridge.store import LiveGame
 if TYPE_CHECKING:
     from empire_bridge.seats.attended import AttendedSeat
 
-Steps = Paced[None]  # work that pauses between its commits
-
 
 class SeatCommand(NamedTuple):
     """A command that begins with `/`.
@@ -25,7 +23,7 @@ class SeatCommand(NamedTuple):
 
 
 class Wiring(NamedTuple):
-    timed_tasks: Callable[[LiveGame], Steps]
+    timed_tasks: Callable[[LiveGame], Paced[None]]
     commands: Mapping[str, SeatCommand]
     # Each may add whole lines above a person's Command prompt. It is called in the transaction of the step.
     remarks: Sequence[Callable[["AttendedSeat"], str]] = ()

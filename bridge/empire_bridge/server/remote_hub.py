@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from empire_bridge.seats import wire
 from empire_bridge.seats.access import GameFile
-from empire_bridge.seats.connection import Connection, ServerGone
+from empire_bridge.seats.connection import OwnerConnection, ServerGone
 from empire_bridge.server.hub import Hub
 from empire_bridge.server.limits import Limits
 from empire_bridge.server.visitors import Display, Gate, Keyboard, Origin, Typed
@@ -20,7 +20,7 @@ _PARTING_SECONDS = 5.0
 class _RemoteVisit:
     def __init__(self, game: GameFile, display: Display, origin: Origin) -> None:
         self._display: Display | None = display
-        self.connection = Connection(game, visit={"origin": asdict(origin)})
+        self.connection = OwnerConnection(game, visit={"origin": asdict(origin)})
         self.task = asyncio.create_task(self._relay())
 
     def send(self, event: Typed | HangUp) -> None:

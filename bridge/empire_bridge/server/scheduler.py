@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from empire_bridge.seats.wiring import Steps, Wiring
+from empire_bridge.seats.pacing import Paced
+from empire_bridge.seats.wiring import Wiring
 from empire_bridge.store import LiveGame, NotSaved
 
 _TICK_SECONDS = 1.0
@@ -19,7 +20,7 @@ class Scheduler:
         self._wiring = wiring
         self._after_each = after_each
         self._loop = asyncio.get_running_loop()
-        self._tasks: Steps | None = None
+        self._tasks: Paced[None] | None = None
         self._stopped = False
         self._timer = self._loop.call_later(0, self._work)
 

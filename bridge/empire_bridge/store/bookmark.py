@@ -6,7 +6,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from empire_bridge.store.errors import Damage, StrPath
+from empire_bridge.store.errors import DamageFound, StrPath
 from empire_bridge.store.journal import Snapshot
 from empire_bridge.store.provenance import release
 from empire_bridge.store.replay import RestingPoint
@@ -35,7 +35,7 @@ class Bookmark:
 
         self._path, self._database = f"{os.path.realpath(game)}-checked", database
         self._checked = _Checked(release())
-        with suppress(OSError, zlib.error, msgspec.DecodeError, Damage), open(self._path, "rb") as file:
+        with suppress(OSError, zlib.error, msgspec.DecodeError, DamageFound), open(self._path, "rb") as file:
             stored = msgspec.msgpack.decode(zlib.decompress(file.read()), type=_Checked)
             if (stored.release, stored.digest) == (release(), self._digest(stored.end)):
                 self._checked = stored
@@ -70,7 +70,7 @@ class Bookmark:
 
         if self._checked.end < WORTH_KEEPING:
             return
-        with suppress(EmpireError, Damage), drafted(Path(self._path), overwrite=True) as draft:
+        with suppress(EmpireError, DamageFound), drafted(Path(self._path), overwrite=True) as draft:
             self._checked.digest = self._digest(self._checked.end)
             draft.touch(0o600)
             draft.write_bytes(zlib.compress(msgspec.msgpack.encode(self._checked), 1))
@@ -84,6 +84,6 @@ class Bookmark:
         ):
             for row in self._database.execute(f"SELECT * FROM {rows} < ?", (end,)):
                 if not is_intact(row):
-                    raise Damage
+                    raise DamageFound
                 digest = checksum(digest, row[-1])
         return digest

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, nullcontext, suppress
 from itertools import count
 
 from empire_bridge.store import pages, tables
-from empire_bridge.store.errors import Damage, GameDamaged, error_code, naming_damage, not_a_game
+from empire_bridge.store.errors import DamageFound, GameDamaged, error_code, naming_damage, not_a_game
 from empire_bridge.store.errors import StrPath as StrPath
 from empire_bridge.store.ownership import GameInUse, Ownership
 from empire_bridge.store.seal import Seal, read_seal
@@ -137,7 +137,7 @@ def connect_to_write(path: StrPath, *, sync: bool) -> sqlite3.Connection:
 
 def _seal_without_log(path: str) -> Seal:
     """Blank if it can't be read, as after a crash in the middle of a checkpoint."""
-    unreadable = suppress(sqlite3.Error, Damage, EmpireError, UnicodeError)
+    unreadable = suppress(sqlite3.Error, DamageFound, EmpireError, UnicodeError)
     with unreadable, closing(_connect(path, "immutable=1")) as database:
         _accept(database, path)
         return read_seal(database)
@@ -195,7 +195,7 @@ def parse_settings(text: str) -> Settings:
     try:
         return Settings.from_json(json.loads(text))
     except (TypeError, AttributeError, ValueError) as error:
-        raise Damage("its settings cannot be read") from error
+        raise DamageFound("its settings cannot be read") from error
 
 
 def read_settings(database: sqlite3.Connection) -> Settings:

@@ -34,7 +34,7 @@ class GameDamaged(EmpireError):
         )
 
 
-class Damage(Exception):
+class DamageFound(Exception):
     """Something in the file is not as it was written. `naming_damage` adds the file's name."""
 
 
@@ -69,5 +69,5 @@ def naming_damage(path: StrPath) -> Iterator[None]:
             raise not_a_game(path) from error
         # The driver quotes the whole of a text that it can't decode.
         raise GameDamaged(path, str(error).partition(" with text ")[0]) from error
-    except (Damage, zlib.error, json.JSONDecodeError, UnicodeDecodeError) as error:
+    except (DamageFound, zlib.error, json.JSONDecodeError, UnicodeDecodeError) as error:
         raise GameDamaged(path, error) from error

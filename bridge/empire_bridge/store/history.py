@@ -10,7 +10,7 @@ from empire_bridge.store.database import StrPath, read_settings, reading, verify
 from empire_bridge.store.game_file import StoredGame, read_settled
 from empire_bridge.store.journal import Entry, Snapshot
 from empire_bridge.store.provenance import release
-from empire_bridge.store.replay import Diverged, Replay, RestingPoint
+from empire_bridge.store.replay import Diverged, JournalReplay, RestingPoint
 from empire_bridge.store.seal import read_seal
 from empire_formats.clock import format_time
 from empire_formats.errors import EmpireError
@@ -43,10 +43,10 @@ class _Stretch:
     def end(self) -> int:
         return self.following.first_entry if self.following else read_seal(self.database).next_entry
 
-    def begin(self) -> Replay:
-        return Replay(RestingPoint(self.start, journal.snapshot_files(self.database, self.start)))
+    def begin(self) -> JournalReplay:
+        return JournalReplay(RestingPoint(self.start, journal.snapshot_files(self.database, self.start)))
 
-    def advance(self, replay: Replay, until: int | None = None) -> None:
+    def advance(self, replay: JournalReplay, until: int | None = None) -> None:
         """To the stretch's end, or to the end of the second `until`."""
         end = self.end
         if until is not None:
@@ -58,7 +58,7 @@ class _Stretch:
         if replay.next_entry != end:
             raise Diverged(f"entry {replay.next_entry} is missing")
 
-    def problems(self, replay: Replay) -> list[str]:
+    def problems(self, replay: JournalReplay) -> list[str]:
         """Replay the rest, and compare its result with what is stored."""
         from empire_formats.difference import describe_differences
 
@@ -113,7 +113,7 @@ def _check_stretch(stretch: _Stretch, bookmark: Bookmark, check: JournalCheck) -
     if bookmark.has_passed(stretch.start):
         check.earlier += stretch.end - first
     else:
-        replay = Replay(rest) if (rest := bookmark.place_in(stretch.start)) else stretch.begin()
+        replay = JournalReplay(rest) if (rest := bookmark.place_in(stretch.start)) else stretch.begin()
         check.earlier += replay.next_entry - first
         try:
             problems = stretch.problems(replay)
@@ -142,7 +142,7 @@ def _does_not_replay(path: StrPath, stretch: _Stretch, why: object) -> EmpireErr
     return EmpireError(f"{path}: the journal from {format_time(stretch.start.time)} does not replay: {why}")
 
 
-def _replay_until(path: StrPath, stretch: _Stretch, time: int) -> Replay:
+def _replay_until(path: StrPath, stretch: _Stretch, time: int) -> JournalReplay:
     replay = stretch.begin()
     try:
         stretch.advance(replay, time)
@@ -178,7 +178,7 @@ def find_cut(path: StrPath, time: int, show_progress: ShowProgress = _show_nothi
         stretch = _stretch_at(database, path, time, show_progress)
         try:
             cut = _replay_until(path, stretch, time).rest()
-            if problems := stretch.problems(Replay(cut)):
+            if problems := stretch.problems(JournalReplay(cut)):
                 raise _does_not_replay(path, stretch, problems[0])
         except EmpireError:
             if stretch.start.provenance.release == release():

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from empire_bridge.store.errors import Damage
+from empire_bridge.store.errors import DamageFound
 from empire_bridge.store.provenance import Provenance
 from empire_bridge.store.settings import Settings
 from empire_bridge.store.tables import JOURNAL, SNAPSHOT_FILES, SNAPSHOTS, Row, is_intact
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
         try:
             return cls(number, int(time), client, event_from_json(json.loads(text)), seed, is_intact(row))
         except (ValueError, TypeError, LookupError, AttributeError, EmpireError) as error:
-            raise Damage(f"entry {number} of its journal cannot be read") from error
+            raise DamageFound(f"entry {number} of its journal cannot be read") from error
 
 
 class Snapshot(NamedTuple):

@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from empire_bridge.store.errors import Damage
+from empire_bridge.store.errors import DamageFound
 from empire_bridge.store.tables import FILES, PAGES
 from empire_port.events import DELETED, Change
 
@@ -25,13 +25,15 @@ def read_files(database: sqlite3.Connection) -> dict[str, bytes]:
         try:
             for _, _, data in PAGES.rows(database, "name = ?", name):
                 parts.append(data)
-        except Damage:
-            raise Damage(f"{name!r} has been altered at or after byte {len(parts) * PAGE_SIZE}") from None
+        except DamageFound:
+            raise DamageFound(
+                f"{name!r} has been altered at or after byte {len(parts) * PAGE_SIZE}"
+            ) from None
         files[name] = b"".join(parts)
         if len(files[name]) != size:
-            raise Damage(f"{name!r} has {len(files[name])} of its {size} bytes")
+            raise DamageFound(f"{name!r} has {len(files[name])} of its {size} bytes")
     if not files:
-        raise Damage("it holds no files")
+        raise DamageFound("it holds no files")
     return files
 
 

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 
 import empire_formats
 import empire_port
-from empire_bridge.store.errors import Damage
+from empire_bridge.store.errors import DamageFound
 from empire_bridge.store.settings import Settings
 from empire_formats.errors import EmpireError
 from empire_port.editions import ruleset
@@ -56,7 +56,7 @@ class Provenance:
             value = json.loads(text)
             return cls(**{**value, "fixes": tuple(value["fixes"])})
         except (TypeError, KeyError) as error:
-            raise Damage("a snapshot's description cannot be read") from error
+            raise DamageFound("a snapshot's description cannot be read") from error
 
     def wording(self) -> Wording:
         """The same wording again, or an EmpireError if the copy that it came from is no longer there."""

@@ -19,7 +19,7 @@ class RestingPoint(NamedTuple):
     files: Mapping[str, bytes]
 
 
-class Replay:
+class JournalReplay:
     def __init__(self, start: RestingPoint) -> None:
         """Raises EmpireError if the wording that was in use can't be had."""
         self.next_entry, self.time, self._provenance = start.snapshot

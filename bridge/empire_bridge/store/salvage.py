@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from empire_bridge.store import tables
 from empire_bridge.store.database import parse_settings, reading
-from empire_bridge.store.errors import Damage, GameDamaged, StrPath
+from empire_bridge.store.errors import DamageFound, GameDamaged, StrPath
 from empire_bridge.store.game_file import hang_up_everyone, read_settled
 from empire_bridge.store.journal import Entry, Snapshot
 from empire_bridge.store.notes import AllNotes, read_notes
 from empire_bridge.store.pages import PAGE_SIZE
 from empire_bridge.store.provenance import release
-from empire_bridge.store.replay import Diverged, Replay, RestingPoint
+from empire_bridge.store.replay import Diverged, JournalReplay, RestingPoint
 from empire_bridge.store.seal import Seal
 from empire_bridge.store.settings import Settings
-from empire_bridge.store.tables import Row, Table
+from empire_bridge.store.tables import Row, SqlTable
 from empire_bridge.store.write_ahead_log import PAGE_SIZE as SQLITE_PAGE_SIZE
 from empire_bridge.store.write_ahead_log import Frame, WriteAheadLog
 from empire_formats.clock import format_time
@@ -94,7 +94,7 @@ def _open_image(data: bytes, frames: list[Frame]) -> sqlite3.Connection:
     return database
 
 
-def _intact_rows(database: sqlite3.Connection, table: Table) -> tuple[list[Row], bool]:
+def _intact_rows(database: sqlite3.Connection, table: SqlTable) -> tuple[list[Row], bool]:
     """All that can be reached from either end, without their checksums, and whether that is all."""
     found, is_whole = {}, True
     forward, backward = ", ".join(table.keys), ", ".join(f"{key} DESC" for key in table.keys)
@@ -142,10 +142,10 @@ class _Remains:
 
     def _settings(self) -> Settings | None:
         for _, text in self._rows[tables.SETTINGS]:
-            with suppress(Damage):
+            with suppress(DamageFound):
                 return parse_settings(text)
         for _, time, _, text in reversed(self._rows[tables.SNAPSHOTS]):
-            with suppress(Damage):
+            with suppress(DamageFound):
                 settings = parse_settings(text)
                 self._dropped.append(f"its settings are damaged; they are as on {format_time(time)}")
                 return settings
@@ -204,7 +204,7 @@ class _Remains:
     def _replayed(self) -> tuple[dict[str, bytes], int, bool]:
         """The latest files that the history gives, their time, and whether they are the present ones."""
         for row in reversed(self._rows[tables.SNAPSHOTS]):
-            with suppress(Damage, zlib.error):
+            with suppress(DamageFound, zlib.error):
                 snapshot = Snapshot.from_row(row)
                 packed = (each[1:] for each in self._rows[tables.SNAPSHOT_FILES] if each[0] == row[0])
                 start = RestingPoint(snapshot, {name: zlib.decompress(data) for name, data in packed})
@@ -212,10 +212,10 @@ class _Remains:
         else:
             return {}, 0, False
         try:
-            replay = Replay(start)
+            replay = JournalReplay(start)
         except EmpireError:
             return dict(start.files), snapshot.time, False
-        with suppress(Diverged, Damage):
+        with suppress(Diverged, DamageFound):
             for entry in self._entries(snapshot.first_entry):
                 replay.take(entry)
         is_current = replay.next_entry == self.next_entry and tables.SNAPSHOT_FILES not in self._damaged

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from empire_bridge.store.errors import Damage
+from empire_bridge.store.errors import DamageFound
 
 APPLICATION_ID = int.from_bytes(b"Empr")
 VERSION = 2
@@ -25,7 +25,7 @@ def is_intact(row: Row) -> bool:
     return bool(checksum(*row[:-1]) == row[-1])
 
 
-class Table:
+class SqlTable:
     def __init__(self, name: str, key: str, rest: str, options: str = "", *, in_version_1: str = "") -> None:
         """`key` and `rest` declare its columns. `in_version_1` selects them, if they were not the same."""
         keys, others = ([column.split()[0] for column in each.split(", ")] for each in (key, rest))
@@ -52,45 +52,45 @@ class Table:
             f"SELECT * FROM {self.name} WHERE {where} ORDER BY {self._order}", values
         ):
             if not is_intact(row):
-                raise Damage(f"a row of its {self.name} has been altered")
+                raise DamageFound(f"a row of its {self.name} has been altered")
             yield row[:-1]
 
     def only_row(self, database: sqlite3.Connection) -> Row:
         for row in self.rows(database):
             return row[1:]
-        raise Damage(f"it has lost its {self.name}")
+        raise DamageFound(f"it has lost its {self.name}")
 
 
 _CLUSTERED = " WITHOUT ROWID"
 
-SETTINGS = Table(
+SETTINGS = SqlTable(
     "settings", "id INTEGER", "json TEXT", in_version_1="SELECT 1 AS id, json FROM main.settings"
 )
-SEAL = Table(
+SEAL = SqlTable(
     "seal",
     "id INTEGER",
     "token TEXT, previous TEXT, next_entry INTEGER, time INTEGER, open_as BLOB",
     in_version_1="SELECT 1 AS id, 'seal:none' AS token, '' AS previous,"
     " ifnull(max(entry), 0) + 1 AS next_entry, ifnull(time, 0) AS time, x'' AS open_as FROM main.journal",
 )
-FILES = Table("files", "name TEXT", "size INTEGER", _CLUSTERED)
-PAGES = Table(
+FILES = SqlTable("files", "name TEXT", "size INTEGER", _CLUSTERED)
+PAGES = SqlTable(
     "pages",
     "name TEXT, number INTEGER",
     "data BLOB",
     _CLUSTERED,
     in_version_1="SELECT * FROM main.pages WHERE crc = checksum(data)",
 )
-RECOVERY = Table("recovery", "client INTEGER, part INTEGER", "data BLOB")
-JOURNAL = Table("journal", "entry INTEGER", "time INTEGER, client INTEGER, event TEXT, seed INTEGER")
-SNAPSHOTS = Table(
+RECOVERY = SqlTable("recovery", "client INTEGER, part INTEGER", "data BLOB")
+JOURNAL = SqlTable("journal", "entry INTEGER", "time INTEGER, client INTEGER, event TEXT, seed INTEGER")
+SNAPSHOTS = SqlTable(
     "snapshots",
     "first_entry INTEGER",
     "time INTEGER, edition TEXT, settings TEXT",
     in_version_1="SELECT *, (SELECT json FROM main.settings) AS settings FROM main.snapshots",
 )
-SNAPSHOT_FILES = Table("snapshot_files", "first_entry INTEGER, name TEXT", "zlib BLOB")
-NOTES = Table("notes", "kind TEXT, key TEXT", "json TEXT")
+SNAPSHOT_FILES = SqlTable("snapshot_files", "first_entry INTEGER, name TEXT", "zlib BLOB")
+NOTES = SqlTable("notes", "kind TEXT, key TEXT", "json TEXT")
 
 TABLES = (SETTINGS, SEAL, FILES, PAGES, RECOVERY, JOURNAL, SNAPSHOTS, SNAPSHOT_FILES, NOTES)
 
@@ -133,8 +133,8 @@ def migrate(database: sqlite3.Connection) -> None:
 def check_structure(database: sqlite3.Connection) -> None:
     """Raises Damage unless the tables are as declared, and SQLite can reach every row of them."""
     if (verdict := database.execute("PRAGMA main.integrity_check(1)").fetchone()[0]) != "ok":
-        raise Damage(verdict.splitlines()[-1])
+        raise DamageFound(verdict.splitlines()[-1])
     definitions = {sql for (sql,) in database.execute("SELECT sql FROM main.sqlite_master")}
     for table in TABLES if version(database) == VERSION else ():
         if table.definition not in definitions:
-            raise Damage(f"its table of {table.name} is not as it was made")
+            raise DamageFound(f"its table of {table.name} is not as it was made")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from empire_bridge.seats.wiring import Steps
+from empire_bridge.seats.pacing import Paced
 from empire_bridge.store import LiveGame, NotSaved
 from empire_bridge.turns import victory
 from empire_bridge.turns.hooks import Hooks, HooksOf
@@ -24,11 +24,11 @@ class TurnOrders(Protocol):
     def begin_turn(self, turn: int) -> None:
         """Called in the transaction that begins the turn."""
 
-    def next_run(self, turn: int) -> Steps | None:
+    def next_run(self, turn: int) -> Paced[None] | None:
         """The next orders that can run now, of this turn or an earlier one."""
 
 
-def pass_turns(game: LiveGame, hooks_of: HooksOf, orders: TurnOrders) -> Steps:
+def pass_turns(game: LiveGame, hooks_of: HooksOf, orders: TurnOrders) -> Paced[None]:
     """Do all that has fallen due, pausing between commits. Whatever is cut short is taken up next time."""
     anchor_progress(game)
     while True:

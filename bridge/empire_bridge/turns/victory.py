@@ -17,7 +17,7 @@ _LEAST_SHARE_OF_LAND = 6  # as a divisor; so that nobody wins while most of the 
 _CONTENDING = (CountryStatus.ACTIVE, CountryStatus.DEAD)
 
 
-class Rank(NamedTuple):
+class Placing(NamedTuple):
     """A row of the standings."""
 
     number: int
@@ -38,7 +38,7 @@ class Lead(NamedTuple):
 
 _LEAD = NoteKind("victory", Lead), "lead"
 _WON = NoteKind("victory", str), "won"
-_STANDINGS = NoteKind("victory", list[Rank]), "standings"
+_STANDINGS = NoteKind("victory", list[Placing]), "standings"
 
 
 def play_for_conquest(game: LiveGame) -> None:
@@ -94,15 +94,15 @@ def victory_notice(game: LiveGame) -> str:
     return game.notes.get(*_WON, "")
 
 
-def final_standings(game: LiveGame) -> list[Rank]:
+def final_standings(game: LiveGame) -> list[Placing]:
     """As they were at the victory, the winner first. Empty until somebody has won."""
     return game.notes.get(*_STANDINGS) or []
 
 
-def standings(game: LiveGame) -> list[Rank]:
+def standings(game: LiveGame) -> list[Placing]:
     """Of every country that has played, the largest first. They are secret until somebody has won."""
     ranks = [
-        Rank(each.number, each.name, each.status, standing.sectors, each.money, each.technology)
+        Placing(each.number, each.name, each.status, standing.sectors, each.money, each.technology)
         for each, standing in zip(game.records.countries(), game.records.standings(), strict=True)
         if each.status in (*_CONTENDING, CountryStatus.RESIGNED)
     ]

@@ -18,7 +18,7 @@ class Upload(NamedTuple):
     data: bytes
 
 
-class Form(NamedTuple):
+class PostedForm(NamedTuple):
     fields: dict[str, str]
     file: Upload | None
 
@@ -33,7 +33,7 @@ class Form(NamedTuple):
             )
 
 
-async def read_form(request: web.Request, stated_limit: int = LARGEST_FILE) -> Form:
+async def read_form(request: web.Request, stated_limit: int = LARGEST_FILE) -> PostedForm:
     """A body of plain text counts as a file. One far over the limit is refused unread."""
     too_large = Declined(413, f"A file may have at most {stated_limit // 1024} KB.")
     if (request.content_length or 0) > _LARGEST_REQUEST:
@@ -41,7 +41,7 @@ async def read_form(request: web.Request, stated_limit: int = LARGEST_FILE) -> F
     try:
         async with asyncio.timeout(_UPLOAD_SECONDS):
             if request.content_type == "text/plain":
-                return Form({}, Upload("", await request.read()))
+                return PostedForm({}, Upload("", await request.read()))
             posted = await request.post()
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
@@ -53,9 +53,9 @@ async def read_form(request: web.Request, stated_limit: int = LARGEST_FILE) -> F
     for name in ("file", "text"):
         if isinstance(sent := posted.get(name), web.FileField):
             with sent.file as file:
-                return Form(fields, Upload(sent.filename, file.read()))
+                return PostedForm(fields, Upload(sent.filename, file.read()))
         if sent and (name == "file" or not isinstance(sent, str)):
-            return Form(
+            return PostedForm(
                 fields, Upload("", sent.encode(errors="replace") if isinstance(sent, str) else bytes(sent))
             )
-    return Form(fields, None)
+    return PostedForm(fields, None)

@@ -13,9 +13,9 @@ async def web_listener(
     hub: Hub, place: str, settings: LineSettings, player: int | None = None
 ) -> AsyncIterator[str]:
     """Yields the address. With a `player`, whoever opens that address is logged in as that country."""
-    from empire_bridge.web.site import Site  # aiohttp is slow to import
+    from empire_bridge.web.site import WebSite  # aiohttp is slow to import
 
-    async with Site(hub, settings, host=read_address("web", place)[0]) as site:
+    async with WebSite(hub, settings, host=read_address("web", place)[0]) as site:
         server, address = await bind("web", place, site.new_connection)
         try:
             ticket = "" if player is None else f"#ticket={site.sign_ins.begin(player)}"

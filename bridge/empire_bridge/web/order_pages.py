@@ -17,7 +17,7 @@ from empire_bridge.server.hub import Hub
 from empire_bridge.store import NoteKind
 from empire_bridge.turns.hooks import Date
 from empire_bridge.turns.schedule import read_schedule
-from empire_bridge.web.forms import Form, read_form
+from empire_bridge.web.forms import PostedForm, read_form
 from empire_bridge.web.pages import Declined, Pages, as_declined, redirect
 from empire_bridge.web.sign_ins import SignIns
 from empire_formats.errors import EmpireError
@@ -75,7 +75,7 @@ class OrderPages:
         )
         return self._pages.answer(request, _title(state), remark + submission.tell(receipt, state))
 
-    async def _take_form(self, request: web.Request, form: Form) -> web.Response:
+    async def _take_form(self, request: web.Request, form: PostedForm) -> web.Response:
         """Whatever goes wrong, the orders come back in a form that can be sent again."""
         text, sign_in = form.get("text"), ""
         try:
@@ -110,7 +110,7 @@ class OrderPages:
             self._sign_ins.give_cookie(request, response, sign_in)
         return response
 
-    def _submit_once(self, country: int, text: str, form: Form) -> str:
+    def _submit_once(self, country: int, text: str, form: PostedForm) -> str:
         """Returns the receipt's key. The same form with other words in it is another file."""
         text = decode_orders(text.encode(errors="replace"))
         key = hashlib.sha256(f"{form.get('token')}\n{text}".encode(errors="replace")).hexdigest()[:32]
@@ -119,7 +119,7 @@ class OrderPages:
                 self._game.notes.put(_RECEIPTS.of(country), key, self._submit(country, text, form))
         return key
 
-    def _submit(self, country: int, text: str, form: Form) -> dict[str, Any]:
+    def _submit(self, country: int, text: str, form: PostedForm) -> dict[str, Any]:
         if (replace := form.get("replace")) and replace not in _CHOICES:
             raise Declined(400, "The field `replace` is yes or no.")
         return submission.take_file(self._owner, country, text, remote=True, replace=_CHOICES.get(replace))

@@ -44,7 +44,7 @@ _log = logging.getLogger("empire.web")
 _log.addFilter(_is_our_fault)
 
 
-class Site:
+class WebSite:
     """Pages may be added to `app` until the site is entered. Every one has its origin checked."""
 
     def __init__(self, hub: Hub, settings: LineSettings, host: str) -> None:

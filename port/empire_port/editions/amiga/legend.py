@@ -5,7 +5,7 @@ from empire_formats.records import Sector
 from empire_formats.world import World
 from empire_port.commands.route import Heading
 from empire_port.editions.interface import Edition
-from empire_port.legend import Action, Legend, RouteStep, Terrain
+from empire_port.legend import Legend, MapAction, RouteStep, Terrain
 from empire_port.rules.transport import load_cost, terrain_cost
 from empire_port.sightings import GOODS, STEPS
 from empire_port.state.terms import sector_name, ship_name
@@ -16,28 +16,28 @@ _SAMPLE = 200  # a load that is whole bundles of anything
 
 # A ruleset offers those whose commands it has.
 ACTIONS = (
-    Action("Move", "move {goods} {place} {amount} {route}e"),
-    Action("Designate", "designate {place} {designation}"),
-    Action("Deliver", "deliver {goods} {place} {target}", next_door=True),
-    Action("Build a ship", "build {place} {ship_kind}", letters="h"),
-    Action("Contract", "contract {place}", letters="mgdi*h#tr"),
-    Action("Fire", "fire {target} {place}", letters="f"),
-    Action("Fly", "fly {place}", letters="*"),
-    Action("Radar", "radar {place}", letters=")"),
-    Action("Enlist", "enlist {place}"),
-    Action("Look out", "lookout {place}"),
-    Action("Update", "update {place}"),
-    Action("Attack", "attack {place}", "foreign"),
-    Action("Spy", "spy {place}", "foreign"),
-    Action("Census here", "census {around}", "any"),
-    Action("Map here", "map {around}", "any"),
-    Action("Navigate", "navigate {ship} {route}e", "ship"),
-    Action("Load", "load {ship}", "ship"),
-    Action("Unload", "unload {ship}", "ship"),
-    Action("Look out", "lookout {ship}", "ship"),
-    Action("Radar", "radar {ship}", "ship"),
-    Action("Assault", "assault {target} {ship}", "ship", letters="psbdmtc", next_door=True),
-    Action("Fire", "fire {target} {ship}", "ship", letters="pbdmtc"),
+    MapAction("Move", "move {goods} {place} {amount} {route}e"),
+    MapAction("Designate", "designate {place} {designation}"),
+    MapAction("Deliver", "deliver {goods} {place} {target}", next_door=True),
+    MapAction("Build a ship", "build {place} {ship_kind}", letters="h"),
+    MapAction("Contract", "contract {place}", letters="mgdi*h#tr"),
+    MapAction("Fire", "fire {target} {place}", letters="f"),
+    MapAction("Fly", "fly {place}", letters="*"),
+    MapAction("Radar", "radar {place}", letters=")"),
+    MapAction("Enlist", "enlist {place}"),
+    MapAction("Look out", "lookout {place}"),
+    MapAction("Update", "update {place}"),
+    MapAction("Attack", "attack {place}", "foreign"),
+    MapAction("Spy", "spy {place}", "foreign"),
+    MapAction("Census here", "census {around}", "any"),
+    MapAction("Map here", "map {around}", "any"),
+    MapAction("Navigate", "navigate {ship} {route}e", "ship"),
+    MapAction("Load", "load {ship}", "ship"),
+    MapAction("Unload", "unload {ship}", "ship"),
+    MapAction("Look out", "lookout {ship}", "ship"),
+    MapAction("Radar", "radar {ship}", "ship"),
+    MapAction("Assault", "assault {target} {ship}", "ship", letters="psbdmtc", next_door=True),
+    MapAction("Fire", "fire {target} {ship}", "ship", letters="pbdmtc"),
 )
 
 

@@ -3,7 +3,7 @@
 from empire_formats.langston_1980.enums import DESIGNATION_LETTERS, Designation
 from empire_port.editions.langston_1980.rules.geography import step_length
 from empire_port.editions.langston_1980.tables import GOODS, SHIP_CLASSES, kind_numbered
-from empire_port.legend import Action, Legend, RouteStep, Terrain
+from empire_port.legend import Legend, MapAction, RouteStep, Terrain
 from empire_port.sightings import STEPS
 
 _KEYS = ("u", "/r", "r", "\\r", "d", "/l", "l", "\\l")
@@ -11,28 +11,28 @@ _NATURAL = (Designation.SEA, Designation.MOUNTAIN, Designation.SANCTUARY, Design
 _ORDINARY_EFFORT = 180  # of entering an unbuilt sector of most kinds, in 500ths of a unit of mobility
 
 _ACTIONS = (
-    Action("Move", "move {goods} {place} {amount} {route}e"),
-    Action("Designate", "designate {place} {designation}"),
-    Action("Deliver", "deliver {goods} {place}"),
-    Action("Build a ship", "build {place} {ship_kind}", letters="h"),
-    Action("Build a span", "build {place}", letters="#"),
-    Action("Contract", "contract {place}", letters="mg"),
-    Action("Fire", "fire {target} {place}", letters="f"),
-    Action("Fly", "fly {place}", letters="*"),
-    Action("Radar", "radar {place}", letters=")"),
-    Action("Enlist", "enlist {place}"),
-    Action("Look out", "lookout {place}"),
-    Action("Spy from here", "spy {place}"),
-    Action("Census", "census {place}"),
-    Action("Attack", "attack {place}", "foreign"),
-    Action("Map here", "map {around}", "any"),
-    Action("Navigate", "navigate {ship} {route}e", "ship"),
-    Action("Load", "load {ship}", "ship"),
-    Action("Unload", "unload {ship}", "ship"),
-    Action("Look out", "lookout {ship}", "ship"),
-    Action("Radar", "radar {ship}", "ship"),
-    Action("Assault", "assault {target} {ship}", "ship", letters="pmdstbc", next_door=True),
-    Action("Fire", "fire {target} {ship}", "ship", letters="pmdstbc"),
+    MapAction("Move", "move {goods} {place} {amount} {route}e"),
+    MapAction("Designate", "designate {place} {designation}"),
+    MapAction("Deliver", "deliver {goods} {place}"),
+    MapAction("Build a ship", "build {place} {ship_kind}", letters="h"),
+    MapAction("Build a span", "build {place}", letters="#"),
+    MapAction("Contract", "contract {place}", letters="mg"),
+    MapAction("Fire", "fire {target} {place}", letters="f"),
+    MapAction("Fly", "fly {place}", letters="*"),
+    MapAction("Radar", "radar {place}", letters=")"),
+    MapAction("Enlist", "enlist {place}"),
+    MapAction("Look out", "lookout {place}"),
+    MapAction("Spy from here", "spy {place}"),
+    MapAction("Census", "census {place}"),
+    MapAction("Attack", "attack {place}", "foreign"),
+    MapAction("Map here", "map {around}", "any"),
+    MapAction("Navigate", "navigate {ship} {route}e", "ship"),
+    MapAction("Load", "load {ship}", "ship"),
+    MapAction("Unload", "unload {ship}", "ship"),
+    MapAction("Look out", "lookout {ship}", "ship"),
+    MapAction("Radar", "radar {ship}", "ship"),
+    MapAction("Assault", "assault {target} {ship}", "ship", letters="pmdstbc", next_door=True),
+    MapAction("Fire", "fire {target} {ship}", "ship", letters="pmdstbc"),
 )
 
 
