@@ -5,7 +5,9 @@ the method and header level in their names, and pass `lhasa t`.
 """
 
 import gzip
+import io
 import random
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -24,6 +26,15 @@ ARCHIVES = Path(__file__).parent / "archives"
 
 def contents(path):
     return {str(member): member.read() for member in list_container(path).members}
+
+
+def tar_of(files):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+        for name, data in files.items():
+            entry = tarfile.TarInfo(f"./Game/{name}")
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return packed.getvalue()
 
 
 def saved(tmp_path, data):
@@ -82,6 +93,14 @@ def test_a_floppy_inside_an_archive_or_gzipped(tmp_path):
     floppy = make_floppy(small_game())
     assert read_folder(write_zip(tmp_path / "disks.zip", {"Disk 1.ADF": floppy})) == small_game()
     assert read_folder(saved(tmp_path, gzip.compress(floppy))) == small_game()
+
+
+def test_a_tar_gzipped_or_cut_short(tmp_path):
+    assert read_folder(saved(tmp_path, gzip.compress(tar_of(small_game())))) == small_game()
+    listing = list_container(saved(tmp_path, tar_of({"long": b"x" * 2000})[:-9000]))
+    assert "expected a whole tar archive" in listing.damage[0]
+    with pytest.raises(DamagedMember, match="expected 2000 bytes"):
+        listing.members[0].read()
 
 
 def test_a_loop_in_a_disks_directory_is_damage(tmp_path):
@@ -158,11 +177,12 @@ def test_zip_methods_whose_memory_has_no_bound_are_refused(tmp_path):
         contents(tmp_path / "a.zip")
 
 
-@pytest.mark.parametrize("kind", ["lha", "zip", "adf"])
+@pytest.mark.parametrize("kind", ["lha", "zip", "tar.gz", "adf"])
 def test_any_corruption_is_an_empire_error_or_a_sound_game(tmp_path, kind):
     clean = {
         "lha": (ARCHIVES / "lh6-level2.lzh").read_bytes,
         "zip": write_zip(tmp_path / "a.zip", small_game()).read_bytes,
+        "tar.gz": lambda: gzip.compress(tar_of(small_game()), mtime=0),
         "adf": lambda: make_floppy(small_game()),
     }[kind]()
     used = [offset for offset, byte in enumerate(clean) if byte]

@@ -106,6 +106,11 @@ def _list_file(file: BinaryIO, label: str, may_be_gzipped: bool = True) -> Listi
             return replace(list_disk(file.getvalue(), label), bytes_in_memory=size)
         # A hard disk may be gigabytes long, and only a few of its blocks are wanted.
         return list_disk(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), label)
+    if head.startswith(b"ustar", 257):
+        from empire_formats.containers.tar import list_tar
+
+        check_size(label, size, MAX_ARCHIVE_BYTES)
+        return replace(list_tar(file.read(), label), bytes_in_memory=size)
     if (start := lha_start(head)) is None and not _is_zip(head) and size != FLOPPY_BYTES:
         return None
     check_size(label, size, MAX_ARCHIVE_BYTES)
