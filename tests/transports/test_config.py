@@ -8,6 +8,7 @@ import pytest
 
 from empire_bridge.cli import serve
 from empire_bridge.cli.config_file import apply_config
+from empire_bridge.cli.wording import chosen_copy
 from empire_bridge.server.limits import Limits
 from empire_bridge.transports.listeners import LISTENER_KINDS
 from empire_bridge.transports.settings import read_listener
@@ -81,3 +82,8 @@ def test_a_server_runs_by_its_file(tmp_path):
         assert list(places) == ["raw"]
         with Caller.dial(places["raw"]) as caller:
             assert b"too long to log in" in caller.until_closed()
+
+
+def test_the_file_chooses_the_wording(tmp_path):
+    (tmp_path / "c.toml").write_text("original = 'Empire.lha'\nrelease = '2.2w'")
+    assert Path(chosen_copy(configured(tmp_path / "c.toml"))) == Path("Empire.lha/2.2w")

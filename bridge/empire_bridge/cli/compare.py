@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from empire_bridge.cli.replay import add_script_arguments, chosen_scripts
-from empire_bridge.cli.wording import add_original_flag, load_wording
+from empire_bridge.cli.wording import add_original_flag, chosen_copy, load_wording
 from empire_emu.campaign import USUAL_REPORT, Campaign, RunOptions, compare_by_cable
 from empire_emu.recording import USUAL_EDITION
 from empire_formats.errors import EmpireError
@@ -58,11 +58,11 @@ def run(args: argparse.Namespace) -> int:
         raise EmpireError(f"{other.path}: an Amiga can't play {other.edition}; `empire replay` checks it")
     if args.serial:
         report = compare_by_cable(
-            scripts, worlds, load_wording(args.original), args.serial, args.baud, options
+            scripts, worlds, load_wording(chosen_copy(args)), args.serial, args.baud, options
         )
     else:
         # The environment's copy does not outrank the programs' own.
-        original = args.original if args.copy else None
+        original = chosen_copy(args) if args.original else None
         campaign = Campaign(args.amiga, args.release, lambda own: load_wording(original or own), options)
         report = campaign.run(scripts, worlds)
     print(report.closing_words())

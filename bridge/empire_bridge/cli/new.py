@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from empire_bridge.cli.fixes import add_fixes_flag, fixes_for
-from empire_bridge.cli.wording import add_original_flag, load_wording
+from empire_bridge.cli.wording import add_original_flag, chosen_copy, load_wording
 from empire_bridge.games.creation import world_from_answers, world_order
 from empire_bridge.store import Settings, create_game
 from empire_bridge.store.game_file import refuse_to_overwrite
@@ -56,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
     fixes = fixes_for(rules, args.fixes or ())
     order = world_order(rules, args.seed, args.clock)
     order = order._replace(**{choice: getattr(args, choice) for choice in WORLD_CHOICES})
-    wording = load_wording(args.original, rules)
+    copy = chosen_copy(args)
+    wording = load_wording(copy, rules)
     if args.answers:
         files = world_from_answers(rules, order, args.answers, wording, _show)
     elif args.ask:
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     if files is None:
         print("No game was written, as the answer to the last question was no.", file=sys.stderr)
         return 0
-    original = str(Path(args.original).resolve()) if args.original else None
+    original = str(Path(copy).resolve()) if copy else None
     create_game(args.game, files, Settings(args.rules, fixes, args.clear_passwords, original=original))
     print(f"Made {args.game}. To play it: empire play {args.game}", file=sys.stderr)
     return 0

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from empire_bridge.cli.wording import add_original_flag
+from empire_bridge.cli.wording import add_original_flag, chosen_copy
 from empire_bridge.games.wiring import game_file
 from empire_bridge.seats.access import Access
 
@@ -22,7 +22,7 @@ def add_opening_flags(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def reach_game(args: argparse.Namespace) -> Iterator[Access]:
-    with game_file(args.game, original=args.original, sync=args.sync).reach() as access:
+    with game_file(args.game, original=chosen_copy(args), sync=args.sync).reach() as access:
         for remark in access.remarks:
             print(remark, file=sys.stderr)
         yield access

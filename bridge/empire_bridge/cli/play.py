@@ -6,6 +6,7 @@ import sys
 
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.opening import add_opening_flags, reach_game
+from empire_bridge.cli.wording import chosen_copy
 from empire_bridge.console import first_run
 from empire_bridge.console.keyboards import Keys, open_keyboard
 from empire_bridge.console.local_visit import LocalVisit
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         if country and not args.web:
             LocalVisit(access.sit(country, local=True), keyboard, args.game).play()
     if country and args.web:
-        _play_in_browser(game_file(args.game, original=args.original, sync=args.sync), country)
+        _play_in_browser(game_file(args.game, original=chosen_copy(args), sync=args.sync), country)
     return 0
 
 

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from empire_bridge.cli.wording import add_original_flag, load_wordings
+from empire_bridge.cli.wording import add_original_flag, chosen_copy, load_wordings
 from empire_emu import replay as replaying
 from empire_emu.collection import prepare_record_folder, read_scripts, read_worlds
 from empire_emu.file_changes import Files
@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     recordings, worlds = chosen_scripts(args)
     originals = load_wordings(
-        args.original, [ruleset(name) for name in sorted({each.edition for each in recordings})]
+        chosen_copy(args), [ruleset(name) for name in sorted({each.edition for each in recordings})]
     )
     if args.record:
         prepare_record_folder(args.record, recordings)

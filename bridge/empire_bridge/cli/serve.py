@@ -7,6 +7,7 @@ import math
 from empire_bridge.cli.config_file import add_config_flag, apply_config
 from empire_bridge.cli.fixes import add_fixes_flag, set_fixes
 from empire_bridge.cli.opening import add_opening_flags
+from empire_bridge.cli.wording import chosen_copy
 from empire_bridge.console import one_line
 from empire_bridge.console.serving import serve_game
 from empire_bridge.games.wiring import SERVED_WIRING
@@ -84,6 +85,6 @@ def run(args: argparse.Namespace) -> int:
     if args.one_line:
         one_line.check_flags(args)
     set_fixes(args.game, args.fixes)
-    with LiveGame.open(args.game, original=args.original, sync=args.sync) as game:
+    with LiveGame.open(args.game, original=chosen_copy(args), sync=args.sync) as game:
         asyncio.run(serve_game(game, SERVED_WIRING, limits, args, web_listener))
     return 0

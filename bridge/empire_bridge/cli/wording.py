@@ -11,31 +11,21 @@ from empire_port.editions.interface import Edition
 from empire_port.text import Wording
 
 
-class _ChooseCopy(argparse.Action):
-    """Keeps `original` as one path, such as Empire.lha/2.2w, in whichever order the two flags come."""
-
-    def __call__(self, _: object, args: argparse.Namespace, value: object, __: object = None) -> None:
-        setattr(args, self.dest, value)
-        copy = args.copy or os.environ.get("EMPIRE_ORIGINAL")
-        args.original = os.path.join(copy, args.release) if copy and args.release else args.copy
-
-
 def add_original_flag(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(original=None)
     parser.add_argument(
         "--original",
-        action=_ChooseCopy,
-        dest="copy",
         metavar="PATH",
         help="speak in the original's wording, from your copy: Empire.library or the source, or for "
         "langston-1980 his tape or programs; or a folder or archive of them (default: $EMPIRE_ORIGINAL)",
     )
-    parser.add_argument(
-        "--release",
-        action=_ChooseCopy,
-        metavar="NAME",
-        help="which release in a copy of several (default: 2.0)",
-    )
+    parser.add_argument("--release", metavar="NAME", help="which release in a copy of several (default: 2.0)")
+
+
+def chosen_copy(args: argparse.Namespace) -> str | None:
+    """The two flags as one path, such as Empire.lha/2.2w."""
+    copy = args.original or os.environ.get("EMPIRE_ORIGINAL")
+    chosen: str | None = os.path.join(copy, args.release) if copy and args.release else args.original
+    return chosen
 
 
 def load_wording(path: os.PathLike[str] | str | None, rules: Edition | None = None) -> Wording:
