@@ -63,7 +63,7 @@ class ServerWithClock:
 
     def pass_a_day(self):
         self.time += DAY
-        self._loop.call_soon_threadsafe(self._hub.timekeeper.wake)
+        self._loop.call_soon_threadsafe(self._hub.wake)
         self.await_robot()
 
     def await_robot(self):
@@ -124,7 +124,7 @@ def test_a_browser_a_mailer_and_the_robot_play_to_a_victory(tmp_path):
             f"{settle}Write \u201cMailand\u201d Peace?\nXyzzy"
         )
         mail(f"country Mailand\nsecret by-return-post\n{settle}write Webland Peace!")
-        for _ in range(12):
+        for _ in range(16):  # it spends the first six days on a city
             server.pass_a_day()
             page.reload()
             if "has won" in page.locator("#state").inner_text():

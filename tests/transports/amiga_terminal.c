@@ -5,6 +5,10 @@
 
 #include "amiga.h"
 
+#define INTENA (*(volatile u16 *)0xDFF09A)
+#define INTREQ (*(volatile u16 *)0xDFF09C)
+
+enum { RECEIVED = 0x4000, RECEIVE_INTERRUPT = 0x800 };
 enum { PERIOD_9600_BAUD = 368, POLLS_BETWEEN_KEYS = 20000 };
 
 void nothing_hook(void);

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pexpect.socket_pexpect import SocketSpawn
 
 from empire_emu.amiga.build import COMPILER, build
 from empire_emu.emulator import Emulator
@@ -22,10 +23,10 @@ def test_an_amiga_founds_a_country_and_moves(tmp_path):
     (tmp_path / "script").write_text("".join(f"{prompt}\n{answer}\n" for prompt, answer in steps))
     game = new_game(tmp_path)
 
-    with Emulator.find().booted(drive, tmp_path / "emulator", timeout=90) as line:
+    with Emulator.find().booted(drive, tmp_path / "emulator") as (line, _):
         # Take the ROM's boot messages off the line, then hand the emulator's socket to the server.
-        line.expect_exact(b"<terminal>\r", timeout=90)
-        url = line._port.port
+        SocketSpawn(line).expect_exact(b"<terminal>\r", timeout=90)
+        url = "socket://{}:{}".format(*line.getpeername())
         line.close()
         with empire_serving(game, "--serial", url):
             (tmp_path / "script").rename(drive / "script")

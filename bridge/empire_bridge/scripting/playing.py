@@ -218,7 +218,7 @@ class _ScriptServices:
 
     def read(self, report: str) -> Any:
         """What the latest command has shown, as a table."""
-        return tables.READERS[report](tables.Listing(self._sightings, self._vantage, self._briefing.is_deity))
+        return tables.READERS[report](tables.Sighted(self._sightings, self._vantage, self._briefing.is_deity))
 
     def atlas(self, choice: dict[str, Any]) -> Any:
         self._count_reading()

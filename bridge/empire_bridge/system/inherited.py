@@ -38,7 +38,8 @@ class InheritedFile:
 
 class InheritedSocket:
     def __init__(self, handle: int) -> None:
-        self._socket = socket.socket(fileno=handle)
+        # Wine does not know an inherited handle for a socket until it has been duplicated.
+        self._socket = socket.socket(fileno=socket.dup(handle) if sys.platform == "win32" else handle)
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
