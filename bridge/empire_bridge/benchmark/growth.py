@@ -91,9 +91,10 @@ def _with_history(bench: Bench, entries: int) -> Path:
 
 
 def _replay(path: Path) -> None:
+    Path(f"{path}-checked").unlink(missing_ok=True)  # or it would go on from where the last one ended
     check = check_journal(path)
-    if check.problems or check.unchecked:
-        raise EmpireError(f"the journal did not replay: {check.unchecked or check.problems[0]}")
+    if check.problems or check.unchecked or check.earlier:
+        raise EmpireError(f"the journal did not replay whole: {check}")
 
 
 def _beside_history(bench: Bench, history: str, games: list[Path]) -> Iterator[Row]:

@@ -68,6 +68,14 @@ class _Row(NamedTuple):
     seen: dict[int, int]
 
 
+class _Drawn(NamedTuple):
+    """A row of a map that has been merged, so that drawing it again need only date it."""
+
+    seen: SeenRow
+    columns: list[int]  # those that it shows
+    minute: int
+
+
 # Each kind has a set of notes for each country.
 _SECTORS = NoteKind("atlas sectors", dict[int, _Entry], is_simple=True)  # by row
 _TIMES = NoteKind("atlas times", dict[int, int], is_simple=True)  # by row
@@ -100,7 +108,7 @@ class Atlas:
         self._ships = dict(notes.items(_SHIPS.of(country)))
         self._reports = dict(notes.items(_REPORTS.of(country)))
         self._minute = 0
-        self._drawn: dict[int, SeenRow] = {}  # in this minute, so that the same map is not merged twice
+        self._drawn: dict[int, _Drawn] = {}  # by row, until that is altered
         self._altered: set[int] = set()  # rows whose entries are yet to be stored
         self._dated: dict[int, list[int]] = {}  # by row, the columns that have changed in any way
 
@@ -141,8 +149,7 @@ class Atlas:
 
     def file(self, sightings: Iterable[Sighting], now: int) -> None:
         """Merge what was seen, and store what that has changed."""
-        if (minute := now - now % 60) != self._minute:
-            self._minute, self._drawn = minute, {}
+        self._minute = now - now % 60
         ships: set[str] = set()
         reports = dict(self._reports)
         for kind, run in groupby(sightings, type):
@@ -151,8 +158,7 @@ class Atlas:
                 continue
             for seen in run:
                 if type(seen) is SeenRow:
-                    if self._drawn.get(seen.row) != seen:
-                        self._file_drawn(seen)
+                    self._file_drawn(seen)
                 elif type(seen) is SeenShip:
                     ships |= self._file_ship(seen)
                 else:
@@ -206,27 +212,36 @@ class Atlas:
             self._keep(row, listed)
 
     def _file_drawn(self, seen: SeenRow) -> None:
-        if not (vantage := self.vantage):
+        drawn = self._drawn.get(seen.row)
+        if drawn is None or drawn.seen != seen:
+            columns = self._merge_drawn(seen)
+        elif drawn.minute != self._minute:
+            columns = drawn.columns
+        else:
             return
+        self._date(seen.row, columns)
+        self._drawn[seen.row] = _Drawn(seen, columns, self._minute)
+
+    def _merge_drawn(self, seen: SeenRow) -> list[int]:
+        """Gives the columns that it shows."""
+        if not (vantage := self.vantage):
+            return []
         row, ours, width = seen.row, seen.ours, vantage.columns
-        known, unaltered = self._row(row).entries, []
+        known, shown = self._row(row).entries, []
         for across, letter in enumerate(seen.letters, seen.column):
-            before = known.get(column := across % width)
-            if before and before.sector.designation == letter and not ours:
-                unaltered.append(column)
-            elif letter == FOREIGN:
-                if before and before.foreign and before.sector.designation != "-":
-                    unaltered.append(column)
-                else:
-                    self._file_sector(row, column, {"ours": False, "foreign": True})
-            elif letter == UNSEEN or letter.isupper():
+            if letter == UNSEEN or letter.isupper():
                 continue
+            shown.append(column := across % width)
+            before = known.get(column)
+            if letter == FOREIGN:
+                if not (before and before.foreign and before.sector.designation != "-"):
+                    self._file_sector(row, column, {"ours": False, "foreign": True})
             elif ours:
                 self._file_sector(row, column, {"ours": True, "designation": letter})
-            else:  # it has become something else, so nothing more is sure of it now
+            elif not before or before.sector.designation != letter:
+                # It has become something else, so nothing more is sure of it now.
                 self._keep(row, {column: _Entry(SeenSector(row, column, designation=letter))})
-        self._date(row, unaltered)
-        self._drawn[row] = seen
+        return shown
 
     def _file_sector(self, row: int, column: int, given: Facts) -> None:
         before = self._facts(row, column)
@@ -279,11 +294,10 @@ class Atlas:
             notes.update(_SECTORS.of(country), {str(row): rows[row].entries for row in altered})
         if dated:
             notes.update(_TIMES.of(country), {str(row): rows[row].seen for row in dated})
-        for key in ships:
-            if key in self._ships:
-                notes.put(_SHIPS.of(country), key, self._ships[key])
-            else:
-                notes.delete(_SHIPS.of(country), key)
+        if afloat := {key: self._ships[key] for key in ships if key in self._ships}:
+            notes.update(_SHIPS.of(country), afloat)
+        for key in ships - afloat.keys():
+            notes.delete(_SHIPS.of(country), key)
         if reports := {
             name: each for name, each in self._reports.items() if reports_before.get(name) != each
         }:

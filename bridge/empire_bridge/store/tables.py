@@ -47,7 +47,7 @@ class SqlTable:
         database.executemany(self._upsert, ((*row, checksum(*row)) for row in rows))
 
     def rows(self, database: sqlite3.Connection, where: str = "1", *values: object) -> Iterator[Row]:
-        """In the order of their keys, and without their checksums. Raises Damage at one that is altered."""
+        """In the order of their keys, and without their checksums. Raises DamageFound at one that is altered."""
         for row in database.execute(
             f"SELECT * FROM {self.name} WHERE {where} ORDER BY {self._order}", values
         ):
@@ -131,7 +131,7 @@ def migrate(database: sqlite3.Connection) -> None:
 
 
 def check_structure(database: sqlite3.Connection) -> None:
-    """Raises Damage unless the tables are as declared, and SQLite can reach every row of them."""
+    """Raises DamageFound unless the tables are as declared, and SQLite can reach every row of them."""
     if (verdict := database.execute("PRAGMA main.integrity_check(1)").fetchone()[0]) != "ok":
         raise DamageFound(verdict.splitlines()[-1])
     definitions = {sql for (sql,) in database.execute("SELECT sql FROM main.sqlite_master")}
