@@ -65,6 +65,7 @@ def test_it_asks_for_a_name_and_nothing_else(tmp_path):
     assert "Your rivals: Cogsmark, Gearland, Pistonia." in first.stdout and "Guide: " in first.stdout
     again = empire("play", typed=b"bye\n", cwd=tmp_path)
     assert again.stdout.startswith("Ferrum on at")
+    assert empire("host", "empire.db", "robot", cwd=tmp_path).stdout.count("easy") == 3
 
 
 def test_leaving_at_the_question_or_naming_another_kind_of_game_harms_nothing(tmp_path):

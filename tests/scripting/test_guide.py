@@ -67,7 +67,7 @@ def test_whoever_follows_it_gets_an_income_a_harbor_and_a_ship(solo, seed):
 @pytest.mark.skipif("EMPIRE_GUIDED_GAMES" not in os.environ, reason="slow: set EMPIRE_GUIDED_GAMES=N")
 @pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("EMPIRE_GUIDED_GAMES", "1"))))
 def test_whoever_follows_it_beats_the_usual_rivals(solo, seed):
-    newcomer = solo(seed, rivals=2)
+    newcomer = solo(seed, rivals=3)
     while not victory.victory_notice(newcomer.world.game):
         newcomer.follow()
         assert newcomer.world.countries()[1].money > 0

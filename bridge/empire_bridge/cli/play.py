@@ -34,8 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strength",
         choices=("easy", "normal", "hard"),
-        default="normal",
-        help="of new robots (default: %(default)s)",
+        help="of new robots (default: normal; solo: easy, which a newcomer can beat)",
     )
     add_fixes_flag(parser)
     add_opening_flags(parser)
@@ -53,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         if not is_solo:
             _play_with_others(access, keyboard, args)
             return 0
-        country = country or _begin_solo(access, keyboard, args.strength)
+        country = country or _begin_solo(access, keyboard, args.strength or "easy")
         if country and not args.web:
             LocalVisit(access.sit(country, local=True), keyboard, args.game).play()
     if country and args.web:
@@ -83,7 +82,7 @@ def _play_with_others(access: Access, keyboard: Keys, args: argparse.Namespace) 
     if args.robots:
         from empire_bridge.scripting.robots import found_robots_up_to
 
-        for name in access.call(found_robots_up_to, count=args.robots, strength=args.strength):
+        for name in access.call(found_robots_up_to, count=args.robots, strength=args.strength or "normal"):
             print(f"{name}, a robot, will play against you.")
     how_to_found, first_steps = access.call(first_run.advice)
     if how_to_found:

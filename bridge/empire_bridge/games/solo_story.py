@@ -57,6 +57,7 @@ def _ending(game: LiveGame, country: int) -> Art:
             for each in ranks
         ),
         [("\nYou may play on. For a new game, name a new file: empire play next.db --solo", "")],
+        [("For stronger rivals, add --strength normal, or hard.", "")] if has_won else [],
     ]
     parts = [(printable(text), colour) for line in lines for text, colour in (*line, ("\n", ""))]
     return Art(
