@@ -47,7 +47,7 @@ class SqlTable:
         database.executemany(self._upsert, ((*row, checksum(*row)) for row in rows))
 
     def rows(self, database: sqlite3.Connection, where: str = "1", *values: object) -> Iterator[Row]:
-        """In the order of their keys, and without their checksums. Raises DamageFound at one that is altered."""
+        """In the order of their keys, without their checksums. Raises DamageFound at one that is altered."""
         for row in database.execute(
             f"SELECT * FROM {self.name} WHERE {where} ORDER BY {self._order}", values
         ):
