@@ -80,6 +80,21 @@ def test_a_hopeless_plan_says_why(plan, reason):
         grow(plan, [11, 23])
 
 
+def test_a_creation_that_gives_up_has_said_what_it_tried():
+    lines, shown = iter(map(str, (*NUMBERS[:8], 200, *NUMBERS[9:]))), []
+    with pytest.raises(GaveUp):
+        create(Console(lambda secret: next(lines), shown.append, Wording(), interactive=False), [11], 0)
+    assert "That spot has too little free land in reach.\n" in "".join(shown)
+    assert "".join(shown).endswith("The sanctuaries do not fit this world.\n")
+
+
+def test_gold_that_falls_unevenly_is_laid_again():
+    answers = [*map(str, (*NUMBERS[:10], 50, 1, *NUMBERS[12:])), *SMALL[len(NUMBERS) :]]
+    _, shown = answered(answers, interactive=False, seed=5)
+    assert "so the gold is laid again.\n" in shown
+    assert "so the iron is laid again" not in shown
+
+
 @pytest.mark.parametrize(
     ("flags", "countries"),
     [(["--size", 128], 45), (["--countries", 12], 12), (["--size", 16, "--countries", 5], 5)],
