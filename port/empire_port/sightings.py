@@ -15,6 +15,8 @@ GOODS = (*_PEOPLE, "shells", "guns", "planes", "ore", "bars")
 # A delivery's direction is an index into these steps of row and column, clockwise from up, or NO_ROUTE.
 STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 NO_ROUTE = len(STEPS)
+# How a route spells each step, the same in every edition.
+STEP_KEYS = dict(zip(STEPS, ("u", "/r", "r", "\\r", "d", "/l", "l", "\\l"), strict=True))
 
 UNSEEN, FOREIGN = " ", "?"  # in a row of a chart
 

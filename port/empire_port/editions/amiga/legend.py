@@ -7,10 +7,9 @@ from empire_port.commands.route import Heading
 from empire_port.editions.interface import Edition
 from empire_port.legend import Legend, MapAction, RouteStep, Terrain
 from empire_port.rules.transport import load_cost, terrain_cost
-from empire_port.sightings import GOODS, STEPS
+from empire_port.sightings import GOODS, STEP_KEYS
 from empire_port.state.terms import sector_name, ship_name
 
-_KEYS = ("u", "/r", "r", "\\r", "d", "/l", "l", "\\l")
 _NATURAL = (SectorType.SEA, SectorType.MOUNTAIN, SectorType.SANCTUARY, SectorType.BRIDGE_SPAN)
 _SAMPLE = 200  # a load that is whole bundles of anything
 
@@ -46,10 +45,7 @@ def legend(edition: Edition, world: World) -> Legend:
         {letter: _terrain(world, kind) for kind, letter in enumerate(edition.sector_letters)},
         {letter: ship_name(kind) for kind, letter in enumerate(SHIP_LETTERS)},
         dict(zip(ITEM_LETTERS, GOODS, strict=True)),
-        [
-            RouteStep(*step, key, Heading(*step).cost(100) / 100)
-            for step, key in zip(STEPS, _KEYS, strict=True)
-        ],
+        [RouteStep(*step, key, Heading(*step).cost(100) / 100) for step, key in STEP_KEYS.items()],
         [action for action in ACTIONS if action.command.split()[0] in edition.commands],
     )
 

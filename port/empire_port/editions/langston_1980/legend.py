@@ -4,9 +4,8 @@ from empire_formats.langston_1980.enums import DESIGNATION_LETTERS, Designation
 from empire_port.editions.langston_1980.rules.geography import step_length
 from empire_port.editions.langston_1980.tables import GOODS, SHIP_CLASSES, kind_numbered
 from empire_port.legend import Legend, MapAction, RouteStep, Terrain
-from empire_port.sightings import STEPS
+from empire_port.sightings import STEP_KEYS
 
-_KEYS = ("u", "/r", "r", "\\r", "d", "/l", "l", "\\l")
 _NATURAL = (Designation.SEA, Designation.MOUNTAIN, Designation.SANCTUARY, Designation.BRIDGE_SPAN)
 _ORDINARY_EFFORT = 180  # of entering an unbuilt sector of most kinds, in 500ths of a unit of mobility
 
@@ -57,6 +56,6 @@ LEGEND = Legend(
     {DESIGNATION_LETTERS[designation]: _terrain(designation) for designation in Designation},
     {each.name[0]: each.name for each in SHIP_CLASSES},
     {goods.letter: goods.field for goods in GOODS},
-    [RouteStep(*step, key, step_length(*step)) for step, key in zip(STEPS, _KEYS, strict=True)],
+    [RouteStep(*step, key, step_length(*step)) for step, key in STEP_KEYS.items()],
     _ACTIONS,
 )
