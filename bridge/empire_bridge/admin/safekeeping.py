@@ -56,9 +56,9 @@ def rotate(
     )
     rotation = replace(rotation, seconds=seconds)
     if keep is not None:
-        if not whole_number(keep, 1, _MOST_BACKUPS):
+        if not (count := whole_number(keep, 1, _MOST_BACKUPS)):
             raise EmpireError(f"The number of backups to keep is from 1 to {_MOST_BACKUPS}, not {keep!r}.")
-        rotation = replace(rotation, keep=int(keep))
+        rotation = replace(rotation, keep=count)
     if folder is not None:
         rotation = replace(rotation, folder=os.path.abspath(os.path.expanduser(folder)))
         rotation.make_place(game)

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from empire_bridge.store import Settings
+from empire_bridge.store.plain_text import whole_number
 from empire_formats.clock import from_datetime
 from empire_formats.errors import EmpireError
 
@@ -27,8 +28,8 @@ def describe_length(seconds: int) -> str:
 
 def parse_moment(text: str, settings: Settings) -> int:
     """By the game's clock. One that names a time zone is moved by the clock's present distance from UTC."""
-    if text.isascii() and text.isdigit() and len(text) < 11:
-        return int(text)
+    if (seconds := whole_number(text, 0, 9_999_999_999)) is not None:
+        return seconds
     for parse in (datetime.fromisoformat, lambda typed: datetime.strptime(typed, "%a %b %d %H:%M:%S %Y")):
         try:
             moment = parse(text)

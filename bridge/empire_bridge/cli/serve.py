@@ -34,9 +34,9 @@ _LIMITS = {
 
 
 def _count(text: str) -> int:
-    if not whole_number(text, 1, 2**31 - 1):
+    if not (count := whole_number(text, 1, 2**31 - 1)):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {2**31 - 1}")
-    return int(text)
+    return count
 
 
 def _seconds(text: str) -> float:
